@@ -1,0 +1,186 @@
+"""Builds and closes everything. The only place that wires the rooms together."""
+
+import asyncio
+from collections.abc import AsyncIterator, Iterator, Mapping
+from contextlib import (
+    AbstractAsyncContextManager,
+    AsyncExitStack,
+    asynccontextmanager,
+    closing,
+    contextmanager,
+    suppress,
+)
+from pathlib import Path
+from typing import Any, get_args
+
+from sayso.call.options import CallOptions, Engines
+from sayso.chat.conversation import Conversation
+from sayso.chat.reply import Replies
+from sayso.domain.errors import SaysoError
+from sayso.domain.events import SettingsChanged, StatusChanged
+from sayso.domain.messages import new_id
+from sayso.domain.settings import Choice, Settings
+from sayso.domain.status import AppStatus, Engine, Kind, Preset, PresetName, Setup
+from sayso.llm import ollama
+from sayso.llm.embedded import open_embedded
+from sayso.llm.ending import calibrate
+from sayso.llm.provider import Provider
+from sayso.models import catalogue
+from sayso.models.library import Library
+from sayso.runtime.events import Events
+from sayso.runtime.folders import data_folder, models_folder
+from sayso.runtime.machine import this_machine
+from sayso.runtime.slot import Slot
+from sayso.runtime.tasks import Tasks, explain
+from sayso.speech.recogniser import Recogniser
+from sayso.speech.voice import Voice
+from sayso.speech.worker import open_on_worker
+from sayso.store.chats import Chats
+from sayso.store.database import Database
+from sayso.store.settings import SettingsStore
+
+PRESETS: tuple[PresetName, ...] = get_args(PresetName)
+STATUS_EVERY_S = 0.1
+
+
+class App:
+    def __init__(self, home: Path, database: Database, model: str | None, for_calls: bool) -> None:
+        self.home, self._model_override, self._for_calls = home, model, for_calls
+        if model and not model.startswith(ollama.PREFIX):
+            catalogue.entry(model, "model")
+        self.chats, self._settings = Chats(database), SettingsStore(database)
+        self.settings = self._settings.read()
+        self.events, self.tasks = Events(), Tasks()
+        self.library = Library(models_folder())
+        self.model = Slot(self._open_model, lambda: self.choice.model, self._status_changed)
+        self.recogniser = Slot(self._open_recogniser, lambda: self.choice.recogniser, self._status_changed)
+        self.voice = Slot(self._open_voice, lambda: self.choice.voice, self._status_changed)
+        self.replies = Replies(self.model.get)
+        self.engines = Engines(self.replies, self.recogniser, self.voice)
+        self.setup: Setup | None = None
+        self._status_due: asyncio.TimerHandle | None = None
+
+    @property
+    def choice(self) -> Choice:
+        """The user's choice. Until there is one, a preset that this machine already has will do."""
+        choice = self.settings.choice
+        if not choice:
+            presets = [self._preset_choice(name) for name in PRESETS]
+            choice = next(filter(self._installed, presets), presets[0])
+        return choice.model_copy(update={"model": self._model_override}) if self._model_override else choice
+
+    def conversation(self, chat_id: str) -> Conversation:
+        return Conversation(chat_id, self.chats, self.events)
+
+    @contextmanager
+    def unsaved_conversation(self) -> Iterator[Conversation]:
+        with closing(Database(None)) as database:
+            yield Conversation(new_id(), Chats(database), Events())
+
+    def call_options(self) -> CallOptions:
+        settings = self.settings
+        return CallOptions(think=settings.think_in_calls, patience=settings.patience, barge_in=settings.barge_in)
+
+    def change_settings(self, changes: Mapping[str, object]) -> Settings:
+        self.settings = self._settings.change(changes)
+        self.events.publish(SettingsChanged(settings=self.settings))
+        self._status_changed()
+        return self.settings
+
+    def status(self) -> AppStatus:
+        choice = self.choice
+        slots: dict[Kind, Slot[Any]] = {"model": self.model, "recogniser": self.recogniser, "voice": self.voice}
+        engines = [
+            Engine(kind=kind, name=getattr(choice, kind), state=slot.state, problem=slot.problem)
+            for kind, slot in slots.items()
+        ]
+        needs_setup = not (self.settings.choice and self._installed(choice))
+        return AppStatus(
+            needs_setup=needs_setup, presets=[self.preset(n) for n in PRESETS], setup=self.setup, engines=engines
+        )
+
+    def preset(self, name: PresetName) -> Preset:
+        return Preset(name=name, models=[self.library.describe(e) for e in self._needs(self._preset_choice(name))])
+
+    def begin_setup(self, name: PresetName) -> asyncio.Task[Setup]:
+        """Download a preset and make it the choice. `self.setup` follows the progress."""
+        if self.setup and self.setup.running:
+            raise SaysoError("busy", "A download is already running. Wait for it to finish.")
+        self.setup = Setup(preset=self.preset(name))
+        return self.tasks.start(self._install(self.setup))
+
+    async def _install(self, setup: Setup) -> Setup:
+        try:
+            for files in setup.preset.models:
+                await self.library.install(files, self._status_changed)
+            self.change_settings({"choice": self._preset_choice(setup.preset.name)})
+            if self._for_calls:
+                self.tasks.start(self.warm())
+        except Exception as error:
+            setup.problem = explain(error).problem
+        finally:
+            setup.running = False
+            self._status_changed()
+        return setup
+
+    async def warm(self) -> None:
+        """Load the models before they are needed. A failure shows in the status, and is tried again on use."""
+        if not self._installed(self.choice):
+            return
+        with suppress(SaysoError):
+            await self.model.get()
+        with suppress(SaysoError):
+            await (await self.recogniser.get()).warm()
+        with suppress(SaysoError):
+            await self.voice.get()
+
+    def _preset_choice(self, name: PresetName) -> Choice:
+        return catalogue.preset(name, this_machine())
+
+    def _needs(self, choice: Choice) -> list[catalogue.Entry]:
+        names: dict[Kind, str] = {
+            "model": self._model_override or choice.model,
+            "recogniser": choice.recogniser,
+            "voice": choice.voice,
+        }
+        return [catalogue.entry(name, kind) for kind, name in names.items() if not name.startswith(ollama.PREFIX)]
+
+    def _installed(self, choice: Choice) -> bool:
+        return all(map(self.library.has, self._needs(choice)))
+
+    @asynccontextmanager
+    async def _open_model(self, name: str) -> AsyncIterator[Provider]:
+        served = name.startswith(ollama.PREFIX)
+        async with (
+            ollama.open_ollama(name) if served else open_embedded(name, self.library.path(name, "model")) as model
+        ):
+            if self._for_calls and model.local:
+                await calibrate(model)
+            yield model
+
+    def _open_recogniser(self, name: str) -> AbstractAsyncContextManager[Recogniser]:
+        return open_on_worker(Recogniser, self.library.path(name, "recogniser"))
+
+    def _open_voice(self, name: str) -> AbstractAsyncContextManager[Voice]:
+        return open_on_worker(Voice, self.library.path(name, "voice"))
+
+    def _status_changed(self) -> None:
+        """A download reports thousands of times a second; the page hears of it a few times."""
+
+        def publish() -> None:
+            self._status_due = None
+            self.events.publish(StatusChanged(status=self.status()))
+
+        self._status_due = self._status_due or asyncio.get_running_loop().call_later(STATUS_EVERY_S, publish)
+
+
+@asynccontextmanager
+async def open_app(model: str | None = None, *, for_calls: bool = False) -> AsyncIterator[App]:
+    """`model` overrides the chosen language model. Models load on first use."""
+    home = data_folder()
+    async with AsyncExitStack() as exits:
+        database = exits.enter_context(closing(Database(home / "sayso.db")))
+        app = App(home, database, model, for_calls)
+        for part in (app.model, app.recogniser, app.voice, app.replies, app.tasks):
+            exits.push_async_callback(part.close)
+        yield app

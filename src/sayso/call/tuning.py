@@ -1,0 +1,58 @@
+"""Every turn-taking default, with its reason."""
+
+# Silero's own threshold for speech. One frame is often a click, so it takes two.
+SPEECH = 0.5
+ONSET_FRAMES = 2
+# A breath after the last word scores a little over SPEECH. It holds the answer back, but only this drops it.
+SPEECH_AGAIN = 0.6
+# Silero's probability falls under SPEECH about this long after the sound has ended.
+DETECTOR_LAG_MS = 64
+# Sound kept from before the onset, since a soft first syllable comes before the detector is sure.
+LEAD_IN_MS = 384
+# Sound kept from the start of a pause. Whisper invents words for long silences.
+LEAD_OUT_MS = 256
+
+# The wait after a turn that seems finished, and after one that seems cut off. People answer in about 200 ms,
+# and pause for up to about 2 s while they look something up.
+HOLD_MS = {"quick": (200, 900), "natural": (270, 1800), "patient": (800, 3200)}
+# The model's chance that the message ends here, from "surely not" to "it may well". Even plainly finished
+# statements score only about 0.2, since a writer can always add a sentence.
+END_CHANCE = (0.004, 0.2)
+# The same for Whisper's chance of a closing mark. It leaves the mark off many short commands, so this cue
+# alone never counts for less than CLOSED_FLOOR.
+CLOSED_CHANCE = (0.3, 0.75)
+CLOSED_FLOOR = 0.35
+# A question that Whisper is this sure of hands over the turn, and the model need not be asked.
+SURE_QUESTION = 0.85
+# With no word from the model, a statement is taken to be this finished.
+UNJUDGED_STATEMENT = 0.7
+# Shorter gaps are breaths and stop consonants, and say nothing about how someone hesitates.
+HESITATION_MS = 400
+# How much of a speaker's longest pause is remembered in their next turn.
+HESITATION_MEMORY = 0.5
+
+# Going on within this much of the answer's sound means that the turn had not ended.
+REPAIR_MS = 1300
+# Silence after an "okay" or a noise before the answer goes on, in case it was "okay, but".
+FALSE_ALARM_MS = 400
+# People start to answer a question a little before it ends, or up to about a second after.
+QUESTION_EARLY_MS = 700
+QUESTION_LATE_MS = 1000
+# The answer resumes a little early, so that the word at the break is heard whole.
+REWIND_MS = 200
+# While someone talks over an answer, or captions are on, their words so far are read this often.
+PEEK_MS = 800
+# Fewer words than this, caught in mid-flow, may be half of a nod.
+PEEK_WORDS = 3
+
+# Once this much speech is unread, its first part is recognised for good. The rest then fits Whisper's
+# quick window, and the gap does not grow with the length of the turn.
+SETTLE_MS = 5500
+# A client that sends nothing for this long, such as a muted one, is taken to be silent.
+STARVED_MS = 400
+# Sound is made and sent this far ahead of playback: enough to ride out a hiccup, little to waste.
+LEAD_MS = 4000
+# Enough for the first piece of an answer, after which the voice needs the cores.
+FIRST_PIECE_TOKENS = 7
+# About a minute and a half of speech.
+SPOKEN_MAX_TOKENS = 320

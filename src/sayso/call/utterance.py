@@ -1,0 +1,65 @@
+"""The sound of one turn, and its words."""
+
+import asyncio
+from collections.abc import Callable
+from dataclasses import replace
+
+import numpy as np
+
+from sayso.call import tuning
+from sayso.runtime.tasks import Tasks
+from sayso.speech.audio import Samples
+from sayso.speech.recogniser import Recogniser, Transcript
+from sayso.speech.vad import FRAME_MS
+
+_SETTLE_FRAMES = tuning.SETTLE_MS // FRAME_MS
+# A cut leaves at least this much on either side: Whisper is poor at scraps.
+_MARGIN_FRAMES = 1000 // FRAME_MS
+
+
+class Utterance:
+    def __init__(self, recogniser: Recogniser, tasks: Tasks, vocabulary: str, on_settled: Callable[[], object]) -> None:
+        self._recogniser, self._tasks, self._vocabulary, self._on_settled = recogniser, tasks, vocabulary, on_settled
+        self.frames: list[Samples] = []
+        self._settled_frames = 0
+        self._settling: asyncio.Task[None] | None = None
+        self.settled = ""
+
+    def add(self, frames: list[Samples], speaking: bool) -> None:
+        self.frames += frames
+        if speaking and self._overlong() and not (self._settling and not self._settling.done()):
+            self._settling = self._tasks.start(self._settle())
+
+    async def read(self) -> Transcript:
+        """All the words so far. The signs of doubt describe the last stretch, unless earlier ones were sure."""
+        if self._settling and not self._settling.done():
+            await asyncio.wait([self._settling])
+        heard = await self._listen(len(self.frames))
+        if not self.settled:
+            return heard
+        return replace(heard, text=join(self.settled, "" if heard.is_noise else heard.text), no_speech=0, looped=False)
+
+    def _overlong(self) -> bool:
+        return len(self.frames) - self._settled_frames > _SETTLE_FRAMES
+
+    async def _settle(self) -> None:
+        while self._overlong():
+            first = self._settled_frames + 2 * _MARGIN_FRAMES
+            power = [np.square(frame).mean() for frame in self.frames[first : self._settled_frames + _SETTLE_FRAMES]]
+            # The quietest 160 ms is a gap between words far more often than one inside a word.
+            cut = first + int(np.argmin(np.convolve(power[:-_MARGIN_FRAMES], np.ones(5), "valid"))) + 3
+            heard = await self._listen(cut)
+            self._settled_frames = cut
+            if not heard.is_noise:
+                # Whisper closes whatever it is given. Only a mark that it was sure of is kept.
+                sure = heard.closed >= tuning.SURE_QUESTION
+                self.settled = join(self.settled, heard.text if sure else heard.text.rstrip(".…-"))
+                self._on_settled()
+
+    async def _listen(self, until: int) -> Transcript:
+        speech = np.concatenate(self.frames[self._settled_frames : until])
+        return await self._recogniser.listen(speech, join(self._vocabulary, self.settled[-120:]))
+
+
+def join(*texts: str) -> str:
+    return " ".join(filter(None, texts))

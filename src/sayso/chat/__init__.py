@@ -1,0 +1,1 @@
+"""One reply: its prompt, its context budget and its life."""

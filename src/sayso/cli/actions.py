@@ -1,0 +1,115 @@
+"""What the one-shot commands do."""
+
+import asyncio
+import os
+import stat
+import sys
+from pathlib import Path
+
+from pydantic import TypeAdapter, ValidationError
+
+from sayso.app import open_app
+from sayso.domain.errors import SaysoError, file_error, invalid
+from sayso.domain.messages import MAX_TEXT_CHARS, UserText
+from sayso.domain.status import PresetName
+from sayso.speech.audio import read_audio, to_wav
+
+_TEXT = TypeAdapter(UserText)
+
+
+async def setup(preset: PresetName) -> None:
+    from rich import progress
+    from rich.console import Console
+
+    columns = "{task.description}", progress.BarColumn(), progress.DownloadColumn(), "{task.fields[state]}"
+    async with open_app() as app:
+        installing = app.begin_setup(preset)
+        assert app.setup
+        with progress.Progress(*columns, console=Console(stderr=True)) as bars:
+            rows = [(bars.add_task(m.title, total=m.total_bytes, state=m.state), m) for m in app.setup.preset.models]
+            while not installing.done():
+                await asyncio.wait([installing], timeout=0.1)
+                for row, model in rows:
+                    bars.update(row, completed=model.done_bytes, state=model.state)
+        if problem := installing.result().problem:
+            offer = problem.code == "hub_refused" and preset != "starter"
+            raise SaysoError(problem.code, problem.message + " Try `sayso setup --preset starter`." * offer)
+    print(f"The {preset} models are ready. Run `sayso` to start.")
+
+
+async def ask(text: str, model: str | None) -> None:
+    question = "\n\n".join(part for part in (text.strip(), _piped_input(wait=not text.strip()).strip()) if part)
+    if not question:
+        raise SaysoError("invalid_input", "There is no question. Give it as an argument, or on standard input.")
+    question = _checked(question)
+    broken_pipe = False
+
+    async def show(delta: str) -> None:
+        nonlocal broken_pipe
+        try:
+            print(delta, end="", flush=True)
+        except BrokenPipeError:
+            broken_pipe = True
+            reply.stop()
+
+    async with open_app(model) as app:
+        with app.unsaved_conversation() as conversation:
+            reply = app.replies.send(conversation, question, show)
+            try:
+                message = await reply.finished()
+            finally:
+                reply.stop()
+    if broken_pipe:
+        raise BrokenPipeError
+    if message.text:
+        print()
+    if message.problem:
+        raise SaysoError(message.problem.code, message.problem.message)
+    if message.status == "cut":
+        print("sayso: The reply reached its length limit.", file=sys.stderr)
+
+
+async def transcribe(file: Path) -> None:
+    recording = read_audio(file)
+    async with open_app() as app:
+        heard = False
+        async for passage in (await app.recogniser.get()).transcribe(recording):
+            heard = True
+            print(passage, flush=True)
+    if not heard:
+        print(f"sayso: No speech was heard in {file}.", file=sys.stderr)
+
+
+async def say(text: str, output: Path) -> None:
+    text = _checked(text)
+    if output.suffix.lower() not in (".wav", ""):
+        raise SaysoError("invalid_input", f"The sound is written as WAV. Name the file {output.stem}.wav.")
+    async with open_app() as app:
+        sounds = [sound async for sound in (await app.voice.get()).read(text)]
+    if not sounds:
+        raise SaysoError("invalid_input", "The text has nothing to say aloud: code, tables and emoji are skipped.")
+    try:
+        output.write_bytes(to_wav(sounds))
+    except OSError as error:
+        raise file_error(error, output) from error
+
+
+def _checked(text: str) -> str:
+    try:
+        return _TEXT.validate_python(text)
+    except ValidationError as error:
+        raise invalid(error, "text") from None
+
+
+def _piped_input(wait: bool) -> str:
+    """Standard input, if it is a pipe or a file. An inherited socket is read only for want of a question."""
+    if not sys.stdin:
+        return ""
+    mode = os.fstat(sys.stdin.fileno()).st_mode
+    if not (stat.S_ISFIFO(mode) or stat.S_ISREG(mode) or (wait and not sys.stdin.isatty())):
+        return ""
+    from charset_normalizer import from_bytes
+
+    if (best := from_bytes(sys.stdin.buffer.read(4 * MAX_TEXT_CHARS + 1)).best()) is None:
+        raise SaysoError("invalid_input", "Standard input is not text. Pipe in a text file.")
+    return str(best)

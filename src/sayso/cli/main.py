@@ -1,0 +1,115 @@
+"""The commands. Each imports what it needs when it runs, so that `--help` is quick."""
+
+import io
+import os
+import sys
+from pathlib import Path
+from typing import Annotated, Literal
+
+from cyclopts import App, Parameter, validators
+
+cli = App(
+    name="sayso",
+    help="A private AI assistant that you talk to. With no command, it opens the app in your browser.",
+    default_parameter=Parameter(negative=()),
+    result_action="return_none",
+)
+
+
+@cli.default
+@cli.command
+async def serve(
+    *,
+    port: Annotated[int, Parameter(validator=validators.Number(gte=0, lte=65535))] = 8765,
+    no_browser: bool = False,
+    model: str | None = None,
+) -> None:
+    """Run the app and open it in the browser.
+
+    Parameters
+    ----------
+    port
+        The port to listen on; 0 picks a free one.
+    no_browser
+        Only print the link.
+    model
+        The language model for this run, such as ollama/qwen3.
+    """
+    import threading
+    import webbrowser
+
+    from sayso.server.serve import serve
+
+    def on_ready(link: str, single_use_link: str) -> None:
+        print(f"Sayso is running. Open {link}\nPress Ctrl-C to quit.", flush=True)
+        if not no_browser:  # some browsers return only when they are closed
+            threading.Thread(target=webbrowser.open, args=[single_use_link], daemon=True).start()
+
+    await serve(port, model, on_ready)
+
+
+@cli.command
+async def setup(*, preset: Literal["recommended", "starter"] = "recommended") -> None:
+    """Download a set of models and make it the choice.
+
+    Parameters
+    ----------
+    preset
+        recommended suits this machine's memory and speed; starter is small, and its answers are weak.
+    """
+    from sayso.cli import actions
+
+    await actions.setup(preset)
+
+
+@cli.command
+async def ask(text: str = "", /, *, model: str | None = None) -> None:
+    """Stream the answer to one question. Nothing is saved.
+
+    Parameters
+    ----------
+    text
+        The question. Piped standard input is added to it, or stands in for it.
+    model
+        The language model, such as ollama/qwen3.
+    """
+    from sayso.cli import actions
+
+    await actions.ask(text, model)
+
+
+@cli.command
+async def transcribe(file: Path, /) -> None:
+    """Print the words spoken in an audio or video file."""
+    from sayso.cli import actions
+
+    await actions.transcribe(file)
+
+
+@cli.command
+async def say(text: str, /, *, output: Annotated[Path, Parameter(name=["--output", "-o"])]) -> None:
+    """Speak a text into a WAV file.
+
+    Parameters
+    ----------
+    text
+        Plain text or Markdown.
+    output
+        The file to write.
+    """
+    from sayso.cli import actions
+
+    await actions.say(text, output)
+
+
+def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")  # a pipe on Windows would otherwise refuse most of Unicode
+    try:
+        cli()
+    except BrokenPipeError:  # the reader, such as `head`, has had enough
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except Exception as error:
+        from sayso.runtime.tasks import explain
+
+        sys.exit(f"sayso: {explain(error)}")

@@ -1,0 +1,130 @@
+"""A chat is a tree of messages, and a message is an ordered list of typed parts."""
+
+import time
+import uuid
+from typing import Annotated, Literal
+
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, JsonValue
+
+from sayso.domain.errors import Problem
+
+MAX_TEXT_CHARS = 1_000_000
+
+
+def new_id() -> str:
+    return uuid.uuid4().hex
+
+
+def _not_blank(text: str) -> str:
+    if not text.strip():
+        raise ValueError("the text is empty")
+    return text
+
+
+Id = Annotated[str, Field(pattern=r"^[\w-]{1,64}$")]
+UserText = Annotated[str, Field(max_length=MAX_TEXT_CHARS), AfterValidator(_not_blank)]
+
+
+class Data(BaseModel):
+    # Defaults are always sent, so the page's generated types need not treat them as optional.
+    model_config = ConfigDict(json_schema_serialization_defaults_required=True)
+
+
+class _Part(Data):
+    provider_data: JsonValue = None
+
+
+class TextPart(_Part):
+    type: Literal["text"] = "text"
+    text: str
+
+
+class ReasoningPart(_Part):
+    type: Literal["reasoning"] = "reasoning"
+    text: str
+
+
+class AttachmentPart(_Part):
+    type: Literal["attachment"] = "attachment"
+    blob: str
+    name: str
+    media_type: str
+
+
+class AudioPart(_Part):
+    type: Literal["audio"] = "audio"
+    blob: str
+    duration_ms: int
+
+
+class ToolCallPart(_Part):
+    type: Literal["tool_call"] = "tool_call"
+    call_id: str
+    name: str
+    arguments: str
+
+
+class ToolResultPart(_Part):
+    type: Literal["tool_result"] = "tool_result"
+    call_id: str
+    content: list[TextPart | AttachmentPart | AudioPart]
+    failed: bool = False
+
+
+Part = Annotated[
+    TextPart | ReasoningPart | AttachmentPart | AudioPart | ToolCallPart | ToolResultPart, Field(discriminator="type")
+]
+
+
+class Gap(Data):
+    """From the end of speech to the first sound of the answer. The stages add up to the total."""
+
+    total_ms: int
+    detect_ms: int
+    recognise_ms: int
+    model_ms: int
+    voice_ms: int
+    hold_ms: int
+
+
+class Timings(Data):
+    first_token_ms: int | None = None
+    tokens_per_second: float | None = None
+    gap: Gap | None = None
+
+
+class Usage(Data):
+    input_tokens: int
+    output_tokens: int
+
+
+# "cut" is a reply that reached its token limit; "stopped" is one that the user or a shutdown ended.
+Status = Literal["streaming", "done", "cut", "stopped", "failed"]
+
+
+class Message(Data):
+    id: str = Field(default_factory=new_id)
+    chat_id: str
+    parent_id: str | None
+    role: Literal["user", "assistant"]
+    parts: list[Part] = []
+    status: Status = "done"
+    created_at: float = Field(default_factory=time.time)
+    revision: int = Field(default=0, description="Grows with each change, so that a client can keep the newest copy.")
+    spoken: bool = False
+    heard_chars: int | None = Field(default=None, description="How much of an interrupted reply's text was heard.")
+    model: str | None = None
+    problem: Problem | None = None
+    timings: Timings = Field(default_factory=Timings)
+    usage: Usage | None = None
+
+    @property
+    def text(self) -> str:
+        return "".join(part.text for part in self.parts if isinstance(part, TextPart))
+
+
+class Chat(Data):
+    id: str
+    title: str
+    created_at: float
+    updated_at: float

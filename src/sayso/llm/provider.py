@@ -1,0 +1,69 @@
+"""What Sayso needs from a language model."""
+
+from abc import ABC, abstractmethod
+from collections.abc import AsyncGenerator
+from dataclasses import dataclass
+from typing import Literal, TypedDict
+
+from sayso.domain.errors import SaysoError
+from sayso.domain.messages import ReasoningPart, TextPart, Usage
+
+# Room for a long chat, at a cost of about 1 GB of cache on the largest recommended model.
+MAX_WINDOW = 8192
+# A slow machine may read a full window for minutes before its first token.
+READ_TIMEOUT_S = 600
+# Stands for a message's text while a chat template is being examined.
+MARK = "SAYSO0MARK"
+
+
+class Turn(TypedDict):
+    role: Literal["system", "user", "assistant"]
+    content: str
+
+
+@dataclass(frozen=True)
+class Request:
+    turns: list[Turn]
+    max_tokens: int
+    think: bool
+    # A hint that the reader will be busy after this many tokens, so the engine should leave the cores alone.
+    rest_after: int | None = None
+
+
+@dataclass(frozen=True)
+class Finish:
+    usage: Usage
+    writing_s: float
+    hit_limit: bool
+
+
+Delta = TextPart | ReasoningPart | Finish
+
+
+class ContextOverflow(SaysoError):
+    def __init__(self, window: int) -> None:
+        cure = "Shorten it, or send it in parts."
+        super().__init__("too_long", f"This message is longer than the model's window of {window:,} tokens. {cure}")
+
+
+class Provider(ABC):
+    name: str
+    window: int
+    # Only a model on this machine is sent guesses and half-finished turns.
+    local: bool
+    # Whether `chance_of` says anything useful about the end of a user's message; see `ending.calibrate`.
+    judges_endings = False
+    # How far ahead a request must be sent to be served before another.
+    head_start_s = 0.002
+
+    @abstractmethod
+    def stream(self, request: Request) -> AsyncGenerator[Delta]:
+        """The reply, ending in a Finish. Closing the generator stops the model."""
+
+    @abstractmethod
+    async def render(self, turns: list[Turn], think: bool) -> str:
+        """The prompt that the model reads for these turns, or nothing if the engine does not tell."""
+
+    @abstractmethod
+    async def chance_of(self, closing: str, prompt: str) -> float:
+        """How likely the first token of `closing` is after `prompt`. The prompt stays in the model's cache."""

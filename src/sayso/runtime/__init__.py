@@ -1,0 +1,1 @@
+"""Folders, child processes, model slots, events, outgoing HTTP and secrets."""

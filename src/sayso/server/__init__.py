@@ -1,0 +1,1 @@
+"""HTTP routes, the event stream, the Realtime socket and the guard."""

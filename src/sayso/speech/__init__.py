@@ -1,0 +1,1 @@
+"""Voice detection, the recogniser, the voice and speakable text."""

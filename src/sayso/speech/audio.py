@@ -1,0 +1,57 @@
+"""Sound as mono float32 samples, and the ways in and out of that form."""
+
+import io
+import wave
+from collections.abc import Iterable
+from pathlib import Path
+from typing import BinaryIO
+
+import numpy as np
+from numpy.typing import NDArray
+
+from sayso.domain.errors import SaysoError, file_error
+
+Samples = NDArray[np.float32]
+
+EAR_RATE = 16_000  # what Whisper and Silero take
+WIRE_RATE = 24_000  # what the Realtime protocol carries
+
+
+def from_pcm(pcm: bytes) -> Samples:
+    return np.frombuffer(pcm, "<i2").astype(np.float32) / np.float32(32768)
+
+
+def to_pcm(samples: Samples) -> bytes:
+    return (np.clip(samples, -1, 1) * 32767).astype("<i2").tobytes()
+
+
+def to_wav(sounds: Iterable[Samples]) -> bytes:
+    buffer = io.BytesIO()
+    with wave.open(buffer, "wb") as wav:
+        wav.setparams((1, 2, WIRE_RATE, 0, "NONE", ""))
+        for sound in sounds:
+            wav.writeframes(to_pcm(sound))
+    return buffer.getvalue()
+
+
+def read_audio(path: Path) -> Samples:
+    try:
+        with path.open("rb") as file:
+            return decode(file, str(path))
+    except OSError as error:
+        raise file_error(error, path) from error
+
+
+def decode(file: BinaryIO, name: str) -> Samples:
+    """The first sound track of any audio or video file, at EAR_RATE."""
+    import av
+    from faster_whisper.audio import decode_audio
+
+    cure = "Give a recording such as a WAV, MP3, M4A, FLAC or Ogg file."
+    try:
+        samples: Samples = decode_audio(file, sampling_rate=EAR_RATE)
+    except (av.FFmpegError, OSError, IndexError, ValueError):
+        raise SaysoError("bad_audio", f"{name} is empty, damaged or not audio. {cure}") from None
+    if not len(samples):
+        raise SaysoError("bad_audio", f"{name} holds no sound. {cure}")
+    return samples

@@ -1,0 +1,122 @@
+"""Whisper on CTranslate2."""
+
+import asyncio
+from collections.abc import AsyncIterator
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from sayso.runtime.machine import this_machine
+from sayso.speech.audio import EAR_RATE, Samples
+from sayso.speech.vad import silero
+from sayso.speech.worker import Worker
+
+# Whisper was trained on 30 s windows, and its encoder's cost grows faster than the window. A short window alone
+# makes the decoder loop. Followed by the last frames of an encoded 30 s of silence, which tell it that the
+# recording is over, it is as accurate as the full one at a fifth of the cost (see docs/performance.md).
+QUICK_WINDOW_S = 6.5
+SILENT_FRAMES = 300
+# A transcript that loops or scores under this (mean log-probability) is done again in a plain, longer window.
+DOUBTFUL = -1.0
+CAREFUL_WINDOW_S = 15.0
+# Doubt is usual when the speaker only drew breath. This gives the caller time to drop the guess first.
+CAREFUL_DELAY_S = 0.1
+NO_SPEECH = 0.6
+TOKENS_PER_S = 8  # beyond any real speaker, so reaching it means a loop
+CONTEXT_TOKENS = 100
+_FRAMES_PER_S = 50
+
+
+@dataclass(frozen=True)
+class Transcript:
+    text: str
+    # How sure Whisper was that the last sentence is closed. It hears intonation as well as words.
+    closed: float = 0.0
+    score: float = 0.0
+    no_speech: float = 0.0
+    looped: bool = False
+
+    @property
+    def is_noise(self) -> bool:
+        # Whisper finds words in any noise, but doubts them. It takes both signs: a real "pause" can score low.
+        doubted = self.no_speech > NO_SPEECH and self.score < DOUBTFUL
+        return doubted or self.looped or not any(char.isalnum() for char in self.text)
+
+
+class Recogniser:
+    def __init__(self, folder: Path, worker: Worker) -> None:
+        from faster_whisper import WhisperModel
+        from faster_whisper.tokenizer import Tokenizer
+
+        self._worker = worker
+        self._whisper = WhisperModel(str(folder), device="cpu", compute_type="int8", cpu_threads=this_machine().threads)
+        self._tokens = Tokenizer(self._whisper.hf_tokenizer, multilingual=True, task="transcribe", language="en")
+        self._full_stops = [self._whisper.hf_tokenizer.token_to_id(mark) for mark in ".?!"]
+        self._silence: Samples | None = None
+
+    async def warm(self) -> None:
+        """Prepare for `listen`, which files have no need of."""
+        if self._silence is None:
+            await self._worker.run(silero)
+            encoded = await self._worker.run(self._encode, np.zeros(1, np.float32), 30)
+            self._silence = encoded[:, -SILENT_FRAMES:].copy()
+            await self._worker.run(self._decode, self._silence, "", 2)
+
+    async def listen(self, speech: Samples, context: str = "") -> Transcript:
+        """A few seconds of a call. `context` is text that came before, which guides spelling and punctuation."""
+        await self.warm()
+        assert self._silence is not None
+        seconds = len(speech) / EAR_RATE
+        limit = round(seconds * TOKENS_PER_S) + 8
+        encoded = await self._worker.run(self._encode, speech, max(QUICK_WINDOW_S, seconds + 1))
+        heard = await self._worker.run(self._decode, np.concatenate([encoded, self._silence], axis=1), context, limit)
+        if heard.looped or heard.score < DOUBTFUL:
+            await asyncio.sleep(CAREFUL_DELAY_S)
+            encoded = await self._worker.run(self._encode, speech, max(CAREFUL_WINDOW_S, seconds + 1))
+            heard = await self._worker.run(self._decode, encoded, "" if heard.looped else context, limit)
+        return heard
+
+    async def transcribe(self, recording: Samples, context: str = "") -> AsyncIterator[str]:
+        """A recording of any length, in whichever language it is in, a passage at a time."""
+        segments, _ = await self._worker.run(
+            self._whisper.transcribe,
+            recording,
+            vad_filter=True,
+            condition_on_previous_text=False,
+            hotwords=context or None,
+        )
+        while segment := await self._worker.run(lambda: next(segments, None)):
+            yield segment.text.strip()
+
+    def _encode(self, speech: Samples, window_s: float) -> Samples:
+        size = int(min(window_s, 30) * _FRAMES_PER_S) * (EAR_RATE // _FRAMES_PER_S)
+        features = self._whisper.feature_extractor(np.pad(speech[:size], (0, max(0, size - len(speech)))), padding=0)
+        return np.array(self._whisper.encode(features))
+
+    def _decode(self, encoded: Samples, context: str, limit: int) -> Transcript:
+        from ctranslate2 import StorageView
+
+        before = self._tokens.encode(f" {context}")[-CONTEXT_TOKENS:] if context else []
+        prompt = self._whisper.get_prompt(self._tokens, before, without_timestamps=True)
+        [result] = self._whisper.model.generate(
+            StorageView.from_array(encoded),
+            [prompt],
+            beam_size=1,
+            max_length=min(448, max(2 * limit, len(prompt) + limit)),  # it writes at most half of max_length
+            suppress_tokens=[-1, *self._tokens.non_speech_tokens],
+            return_scores=True,
+            return_no_speech_prob=True,
+            return_logits_vocab=True,
+        )
+        tokens = result.sequences_ids[0]
+        # The closing mark is the last token, or it lost to the end of the text one step later.
+        steps = result.logits[0][max(0, len(tokens) - 1) :]
+        closed = max((_softmax(np.array(step).ravel())[self._full_stops].sum() for step in steps), default=0)
+        text = self._tokens.decode(tokens).strip()
+        return Transcript(text, float(closed), result.scores[0], result.no_speech_prob, len(tokens) >= limit)
+
+
+def _softmax(logits: Samples) -> Samples:
+    weights: Samples = np.exp(logits - logits.max())
+    return weights / np.float32(weights.sum())
