@@ -35,6 +35,7 @@ from sayso.runtime.tasks import Tasks, explain
 from sayso.speech.recogniser import Recogniser
 from sayso.speech.voice import Voice
 from sayso.speech.worker import open_on_worker
+from sayso.store.blobs import Blobs
 from sayso.store.chats import Chats
 from sayso.store.database import Database
 from sayso.store.settings import SettingsStore
@@ -51,6 +52,7 @@ class App:
         self.chats, self._settings = Chats(database), SettingsStore(database)
         self.settings = self._settings.read()
         self.events, self.tasks = Events(), Tasks()
+        self.blobs = Blobs(home / "files")
         self.library = Library(models_folder())
         self.model = Slot(self._open_model, lambda: self.choice.model, self._status_changed)
         self.recogniser = Slot(self._open_recogniser, lambda: self.choice.recogniser, self._status_changed)
@@ -79,10 +81,20 @@ class App:
 
     def call_options(self) -> CallOptions:
         settings = self.settings
-        return CallOptions(think=settings.think_in_calls, patience=settings.patience, barge_in=settings.barge_in)
+        return CallOptions(
+            think=settings.think_in_calls,
+            patience=settings.patience,
+            barge_in=settings.barge_in,
+            vocabulary=settings.vocabulary,
+            speed=settings.voice_speed,
+            keep_recordings=settings.keep_recordings,
+        )
 
     def change_settings(self, changes: Mapping[str, object]) -> Settings:
-        self.settings = self._settings.change(changes)
+        before, self.settings = self.settings, self._settings.change(changes)
+        needs_changed = (before.listens, before.speaks) != (self.settings.listens, self.settings.speaks)
+        if self._for_calls and (needs_changed or "choice" in changes):
+            self.tasks.start(self.warm())
         self.events.publish(SettingsChanged(settings=self.settings))
         self._status_changed()
         return self.settings
@@ -114,8 +126,6 @@ class App:
             for files in setup.preset.models:
                 await self.library.install(files, self._status_changed)
             self.change_settings({"choice": self._preset_choice(setup.preset.name)})
-            if self._for_calls:
-                self.tasks.start(self.warm())
         except Exception as error:
             setup.problem = explain(error).problem
         finally:
@@ -124,15 +134,15 @@ class App:
         return setup
 
     async def warm(self) -> None:
-        """Load the models before they are needed. A failure shows in the status, and is tried again on use."""
+        """Load the models that the settings need. A failure shows in the status, and is tried again on use."""
         if not self._installed(self.choice):
             return
         with suppress(SaysoError):
             await self.model.get()
         with suppress(SaysoError):
-            await (await self.recogniser.get()).warm()
+            await ((await self.recogniser.get()).warm() if self.settings.listens else self.recogniser.unload())
         with suppress(SaysoError):
-            await self.voice.get()
+            await (self.voice.get() if self.settings.speaks else self.voice.unload())
 
     def _preset_choice(self, name: PresetName) -> Choice:
         return catalogue.preset(name, this_machine())

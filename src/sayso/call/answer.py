@@ -113,6 +113,13 @@ class Answer:
         self.reply.stop()
         self.reply.save()
 
+    def recent_words(self) -> str:
+        played_ms = self.played_ms
+        recent = (
+            clip for clip in self.playback.clips if clip.start_ms <= played_ms < clip.end_ms + tuning.ECHO_REACH_MS
+        )
+        return " ".join(clip.piece.words for clip in recent)
+
     def has_just_asked(self) -> bool:
         """Whether the listener is at the end of a question, where "yes" is an answer and not a nod."""
         played_ms = self.played_ms

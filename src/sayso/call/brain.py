@@ -1,4 +1,4 @@
-"""A call's use of the language model: reading ahead, judging an ending, and starting a reply."""
+"""A call's use of the language model: reading ahead, and judging an ending."""
 
 import asyncio
 from contextlib import suppress
@@ -56,13 +56,8 @@ class Brain:
                 return await turn.chance_of_end(text)
         return None
 
-    async def ask_first(self, context: Context, text: str) -> asyncio.Future[float | None]:
-        """Send `chance_of_end` on its way, far enough ahead that a reply started next queues behind it."""
+    async def rests(self, context: Context) -> bool:
+        """Whether a reply will leave the model free after its first few tokens."""
         await asyncio.wait([context.ready])
-        turn = context.ready.result()
-        if not turn or not turn.provider.judges_endings:
-            return self._tasks.start(asyncio.sleep(0))
-        # Left to finish even if the guess is dropped: it is short, and the words stay in the model's cache.
-        asking = self._tasks.start(self.chance_of_end(context, text))
-        await asyncio.sleep(turn.provider.head_start_s)
-        return asyncio.shield(asking)
+        turn, options = context.ready.result(), context.options
+        return bool(turn and options.rest_after and turn.provider.can_rest(options.think))

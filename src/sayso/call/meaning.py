@@ -1,8 +1,11 @@
 """What a sound amounts to: nothing, a listener's nod, or something to answer."""
 
 import re
+from dataclasses import dataclass
+from difflib import SequenceMatcher
 
-from sayso.call.turns import Meaning
+from sayso.call import tuning
+from sayso.call.turn_taker import Meaning
 from sayso.speech.recogniser import Transcript
 
 # What English listeners say to keep a speaker going. They only count as nods while an answer is playing.
@@ -13,12 +16,38 @@ _NOD = re.compile(
     |sounds\ good|go\ on|interesting|ha(?:ha)*)\ ){1,4}""",
     re.VERBOSE,
 )
+# These stop an answer however faintly they were heard.
+_HALT = {"stop", "wait", "no", "pause", "cancel", "quiet", "enough"}
 
 
-def meaning_of(heard: Transcript, after_question: bool) -> Meaning:
-    words = re.findall(r"\w+", heard.text.lower())
-    if heard.is_noise:
+@dataclass(frozen=True)
+class Situation:
+    """What was going on when the sound began."""
+
+    over_answer: bool = False
+    after_question: bool = False
+    # What the loudspeaker was saying, if the microphone is known to pick it up.
+    echoing: str = ""
+
+
+def meaning_of(heard: Transcript, peak_probability: float, situation: Situation) -> Meaning:
+    words = _words(heard.text)
+    if heard.is_noise or (heard.doubtful and peak_probability < tuning.CLEAR_SPEECH):
         return Meaning.NOISE
-    if not after_question and len(words) <= 8 and _NOD.fullmatch(" ".join(words) + " "):
-        return Meaning.NOD
-    return Meaning.WORDS
+    if situation.echoing and _repeats(words, _words(situation.echoing)):
+        return Meaning.NOISE
+    if not situation.over_answer or situation.after_question or _HALT.intersection(words):
+        return Meaning.WORDS
+    mumble = len(words) <= 2 and (heard.doubtful or peak_probability < tuning.CLEAR_SPEECH)
+    return Meaning.NOD if mumble or (len(words) <= 8 and _NOD.fullmatch(" ".join(words) + " ")) else Meaning.WORDS
+
+
+def _words(text: str) -> list[str]:
+    return re.findall(r"\w+", text.lower())
+
+
+def _repeats(words: list[str], said: list[str]) -> bool:
+    """Whether the words are, near enough, a run of the ones just said."""
+    heard = " ".join(words)
+    runs = (" ".join(said[at : at + len(words)]) for at in range(len(said)))
+    return any(SequenceMatcher(None, heard, run).ratio() >= tuning.ECHO_LIKENESS for run in runs)

@@ -32,6 +32,7 @@ class CallOptions:
     captions: bool = False
     vocabulary: str = ""
     speed: float = 1
+    keep_recordings: bool = False
 
     def for_reply(self) -> Options:
         brief = self.speaks and not self.think  # thinking counts against the limit too

@@ -11,6 +11,11 @@ def is_sure_question(heard: Transcript) -> bool:
     return heard.text.endswith("?") and heard.closed >= tuning.SURE_QUESTION
 
 
+def closed_text(heard: Transcript) -> str:
+    """The words as the model is asked about them. The missing mark of a bare command is already counted once."""
+    return heard.text + "." * heard.text[-1].isalnum()
+
+
 def finishedness(heard: Transcript, end_chance: float | None) -> float:
     """From 0 (cut off) to 1, by Whisper's ear for the ending and the language model's sense of it."""
     if is_sure_question(heard):
@@ -27,7 +32,7 @@ def hold_ms(patience: Patience, finished: float, hesitation_ms: float) -> float:
     if not isinstance(patience, str):
         return patience * 1000
     shortest, longest = tuning.HOLD_MS[patience]
-    graded: float = shortest * (longest / shortest) ** (1 - finished)
+    graded = longest - (longest - shortest) * finished
     return min(longest, graded + hesitation_ms * (1 - 0.75 * finished))
 
 

@@ -55,6 +55,10 @@ class Playback:
         self.sent_ms = clip.end_ms
         return rest
 
+    def sound_until(self, position_ms: float) -> list[Samples]:
+        cuts = ((clip.samples, round((position_ms - clip.start_ms) * _PER_MS)) for clip in self.clips)
+        return [samples[:count] for samples, count in cuts if count > 0]
+
     def heard_chars(self, text: str, position_ms: float) -> int:
         """How much of `text` had been said by then, in whole words."""
         if not (clip := next((clip for clip in self.clips if clip.end_ms > position_ms), None)):

@@ -5,8 +5,16 @@ SPEECH = 0.5
 ONSET_FRAMES = 2
 # A breath after the last word scores a little over SPEECH. It holds the answer back, but only this drops it.
 SPEECH_AGAIN = 0.6
+# Real words nearly always reach this somewhere. Barks, cries and sneezes mostly do not.
+CLEAR_SPEECH = 0.8
 # Silero's probability falls under SPEECH about this long after the sound has ended.
 DETECTOR_LAG_MS = 64
+# The level falls sooner, so guessing starts there: this far under the speech's recent peak, or this near the
+# room's own noise. Both are relative, so a quiet microphone behaves like a loud one.
+FADED_DB = 27
+NEAR_FLOOR_DB = 4
+# A fade that Silero still calls speech after this long is soft speech, and its guess is dropped.
+LONGEST_FADE_MS = 256
 # Sound kept from before the onset, since a soft first syllable comes before the detector is sure.
 LEAD_IN_MS = 384
 # Sound kept from the start of a pause. Whisper invents words for long silences.
@@ -14,13 +22,13 @@ LEAD_OUT_MS = 256
 
 # The wait after a turn that seems finished, and after one that seems cut off. People answer in about 200 ms,
 # and pause for up to about 2 s while they look something up.
-HOLD_MS = {"quick": (200, 900), "natural": (270, 1800), "patient": (800, 3200)}
+HOLD_MS = {"quick": (180, 800), "natural": (250, 1800), "patient": (950, 3500)}
 # The model's chance that the message ends here, from "surely not" to "it may well". Even plainly finished
 # statements score only about 0.2, since a writer can always add a sentence.
-END_CHANCE = (0.004, 0.2)
+END_CHANCE = (0.003, 0.11)
 # The same for Whisper's chance of a closing mark. It leaves the mark off many short commands, so this cue
 # alone never counts for less than CLOSED_FLOOR.
-CLOSED_CHANCE = (0.3, 0.75)
+CLOSED_CHANCE = (0.25, 0.7)
 CLOSED_FLOOR = 0.35
 # A question that Whisper is this sure of hands over the turn, and the model need not be asked.
 SURE_QUESTION = 0.85
@@ -38,6 +46,11 @@ FALSE_ALARM_MS = 400
 # People start to answer a question a little before it ends, or up to about a second after.
 QUESTION_EARLY_MS = 700
 QUESTION_LATE_MS = 1000
+# An echo is words this like (from 0 to 1) the ones that were playing within this long of its start.
+ECHO_LIKENESS = 0.7
+ECHO_REACH_MS = 1500
+# Output delay and reverberation: how long after an answer's end a sound may still be its echo.
+ECHO_TAIL_MS = 500
 # The answer resumes a little early, so that the word at the break is heard whole.
 REWIND_MS = 200
 # While someone talks over an answer, or captions are on, their words so far are read this often.
@@ -45,6 +58,9 @@ PEEK_MS = 800
 # Fewer words than this, caught in mid-flow, may be half of a nod.
 PEEK_WORDS = 3
 
+# Doubtful words are read again, more slowly, after this long: by then the guess may have been dropped, or
+# a soft last syllable may have come in.
+SECOND_LOOK_MS = 100
 # Once this much speech is unread, its first part is recognised for good. The rest then fits Whisper's
 # quick window, and the gap does not grow with the length of the turn.
 SETTLE_MS = 5500

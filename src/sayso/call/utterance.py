@@ -2,7 +2,6 @@
 
 import asyncio
 from collections.abc import Callable
-from dataclasses import replace
 
 import numpy as np
 
@@ -31,13 +30,14 @@ class Utterance:
             self._settling = self._tasks.start(self._settle())
 
     async def read(self) -> Transcript:
-        """All the words so far. The signs of doubt describe the last stretch, unless earlier ones were sure."""
+        """All the words so far."""
         if self._settling and not self._settling.done():
             await asyncio.wait([self._settling])
-        heard = await self._listen(len(self.frames))
-        if not self.settled:
+        settled = self.settled  # more may be settled meanwhile
+        heard = await self._listen(None)
+        if not settled:
             return heard
-        return replace(heard, text=join(self.settled, "" if heard.is_noise else heard.text), no_speech=0, looped=False)
+        return Transcript(join(settled, "" if heard.is_noise else heard.text), heard.closed)
 
     def _overlong(self) -> bool:
         return len(self.frames) - self._settled_frames > _SETTLE_FRAMES
@@ -56,9 +56,15 @@ class Utterance:
                 self.settled = join(self.settled, heard.text if sure else heard.text.rstrip(".…-"))
                 self._on_settled()
 
-    async def _listen(self, until: int) -> Transcript:
-        speech = np.concatenate(self.frames[self._settled_frames : until])
-        return await self._recogniser.listen(speech, join(self._vocabulary, self.settled[-120:]))
+    async def _listen(self, until: int | None) -> Transcript:
+        span = slice(self._settled_frames, until)
+        context = join(self._vocabulary, self.settled[-120:])
+        heard = await self._recogniser.listen(np.concatenate(self.frames[span]), context)
+        if heard.doubtful:
+            await asyncio.sleep(tuning.SECOND_LOOK_MS / 1000)
+            context = "" if heard.looped else context
+            heard = await self._recogniser.listen(np.concatenate(self.frames[span]), context, careful=True)
+        return heard
 
 
 def join(*texts: str) -> str:

@@ -23,7 +23,7 @@ class Conversation:
         return chat.updated_at if chat else None
 
     def is_taken(self, message_id: str) -> bool:
-        return self._chats.has_message(message_id)
+        return self._chats.message(message_id) is not None
 
     def compose(self, history: list[Message], text: str, **fields: object) -> Message:
         """A message that follows `history`, by default the user's. It is not stored yet."""

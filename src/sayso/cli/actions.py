@@ -13,6 +13,7 @@ from sayso.domain.errors import SaysoError, file_error, invalid
 from sayso.domain.messages import MAX_TEXT_CHARS, UserText
 from sayso.domain.status import PresetName
 from sayso.speech.audio import read_audio, to_wav
+from sayso.speech.pieces import split
 
 _TEXT = TypeAdapter(UserText)
 
@@ -73,7 +74,7 @@ async def transcribe(file: Path) -> None:
     recording = read_audio(file)
     async with open_app() as app:
         heard = False
-        async for passage in (await app.recogniser.get()).transcribe(recording):
+        async for passage in (await app.recogniser.get()).transcribe(recording, app.settings.vocabulary):
             heard = True
             print(passage, flush=True)
     if not heard:
@@ -81,13 +82,11 @@ async def transcribe(file: Path) -> None:
 
 
 async def say(text: str, output: Path) -> None:
-    text = _checked(text)
+    pieces = split(_checked(text))
     if output.suffix.lower() not in (".wav", ""):
         raise SaysoError("invalid_input", f"The sound is written as WAV. Name the file {output.stem}.wav.")
     async with open_app() as app:
-        sounds = [sound async for sound in (await app.voice.get()).read(text)]
-    if not sounds:
-        raise SaysoError("invalid_input", "The text has nothing to say aloud: code, tables and emoji are skipped.")
+        sounds = [sound async for sound in (await app.voice.get()).read(pieces, app.settings.voice_speed)]
     try:
         output.write_bytes(to_wav(sounds))
     except OSError as error:

@@ -55,6 +55,7 @@ class AudioPart(_Part):
     type: Literal["audio"] = "audio"
     blob: str
     duration_ms: int
+    waveform: list[int] = Field(default=[], description="Peaks from 0 to 100, evenly spaced.")
 
 
 class ToolCallPart(_Part):

@@ -23,3 +23,17 @@ class Settings(Data):
     think_in_calls: bool = False
     patience: Patience = "natural"
     barge_in: bool = True
+    talk_by: Literal["call", "push_to_talk", "record", "review", "typing"] = "call"
+    speak: Literal["when_spoken_to", "always", "never"] = "when_spoken_to"
+    voice_speed: float = Field(default=1, ge=0.5, le=2)
+    # Whisper's prompt has room for about this much beside the turn's own earlier words.
+    vocabulary: str = Field(default="", max_length=300)
+    keep_recordings: bool = False
+
+    @property
+    def listens(self) -> bool:
+        return self.talk_by != "typing"
+
+    @property
+    def speaks(self) -> bool:
+        return self.speak == "always" or (self.speak == "when_spoken_to" and self.talk_by not in ("typing", "review"))

@@ -1,8 +1,12 @@
 """Reading ahead, and asking the model whether a user's message is over: one request does both."""
 
 from dataclasses import dataclass
+from statistics import fmean
 
 from sayso.llm.provider import MARK, Provider, Turn
+
+_WHOLE = ("What is the capital of France?", "How do I boil an egg?", "Tell me a joke.")
+_CUT = ("I would like to", "Let me give you some background first.")
 
 
 @dataclass(frozen=True)
@@ -30,6 +34,8 @@ async def calibrate(provider: Provider) -> None:
     Many chat models were never trained on the user's side, and would make every turn wait.
     """
     if turn := await open_turn(provider, [Turn(role="user", content=MARK)], think=False):
-        whole = await provider.chance_of(turn.closing, turn.opening + "What is the capital of France?")
-        cut = await provider.chance_of(turn.closing, turn.opening + "Hi, my name is Sam.")
-        provider.judges_endings = whole > 0.25 and cut < whole / 4
+        whole, cut = [
+            fmean([await provider.chance_of(turn.closing, turn.opening + text) for text in texts])
+            for texts in (_WHOLE, _CUT)
+        ]
+        provider.judges_endings = whole > 0.25 and cut < 0.02

@@ -52,11 +52,14 @@ class Ollama(Provider):
             begun = await self.render([*question, Turn(role="assistant", content=MARK)], think=False)
             self._continues = begun == await self.render(question, think=False) + MARK
 
+    def can_rest(self, think: bool) -> bool:
+        return self._continues and not (think and self._thinks)
+
     async def stream(self, request: Request) -> AsyncGenerator[Delta]:
         # Ollama's priority is not ours to lower. To free the cores, the first request is capped, and the
         # second goes out only when the reader comes back for more.
         rest = request.rest_after
-        split = rest and rest < request.max_tokens and self._continues and not (request.think and self._thinks)
+        split = rest and rest < request.max_tokens and self.can_rest(request.think)
         limits = [rest, request.max_tokens - rest] if rest and split else [request.max_tokens]
         written = ""
         ends: list[Json] = []
@@ -91,8 +94,6 @@ class Ollama(Provider):
     async def chance_of(self, closing: str, prompt: str) -> float:
         body = {**self._body(1, temperature=0, repeat_penalty=1), "prompt": prompt, "raw": True, "stream": False}
         answer = await self._wire.post("/api/generate", {**body, "logprobs": True, "top_logprobs": 20})
-        # Each request spends a varying while in Ollama before it queues for the model.
-        self.head_start_s = min(answer.get("load_duration", 0) / 1e9 / 2, 0.05)
         if not answer.get("logprobs"):
             return LIKELIEST if answer.get("done_reason") == "stop" else 0.0
         tokens = [

@@ -53,8 +53,10 @@ class Provider(ABC):
     local: bool
     # Whether `chance_of` says anything useful about the end of a user's message; see `ending.calibrate`.
     judges_endings = False
-    # How far ahead a request must be sent to be served before another.
-    head_start_s = 0.002
+
+    def can_rest(self, think: bool) -> bool:
+        """Whether `Request.rest_after` is followed."""
+        return False
 
     @abstractmethod
     def stream(self, request: Request) -> AsyncGenerator[Delta]:

@@ -1,11 +1,11 @@
 import os
 import secrets
-import tempfile
 from pathlib import Path
 
 from pydantic import BaseModel, Field, ValidationError
 
 from sayso.domain.errors import SaysoError, file_error
+from sayso.runtime.files import write_private
 
 
 class _Secrets(BaseModel):
@@ -19,10 +19,7 @@ def access_token(home: Path) -> str:
     path = home / "secrets.json"
     try:
         if not path.exists():
-            # A temporary file is owner-only from its first byte, and the rename leaves it whole or absent.
-            with tempfile.NamedTemporaryFile("w", dir=home, delete=False) as draft:
-                draft.write(_Secrets(token=secrets.token_urlsafe(32)).model_dump_json())
-            Path(draft.name).replace(path)
+            write_private(path, _Secrets(token=secrets.token_urlsafe(32)).model_dump_json().encode())
         return _Secrets.model_validate_json(path.read_bytes()).token
     except OSError as error:
         raise file_error(error, path) from error

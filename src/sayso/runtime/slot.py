@@ -50,6 +50,11 @@ class Slot(Generic[T]):
                 self._report("ready")
             return self._loaded[1]
 
+    async def unload(self) -> None:
+        async with self._lock:
+            await self._unload()
+            self._report("idle")
+
     async def _unload(self) -> None:
         self._loaded = None
         await self._exits.aclose()

@@ -10,7 +10,7 @@ from starlette.middleware.body_limit import RequestBodyLimitMiddleware
 
 from sayso.domain.errors import Problem, SaysoError, invalid
 from sayso.domain.events import Event
-from sayso.server import chats, page, system
+from sayso.server import audio, chats, page, system
 from sayso.server.common import problem_response
 from sayso.server.realtime import socket
 
@@ -26,7 +26,7 @@ def build_api() -> FastAPI:
         redoc_url=None,
         telemetry={"auto_configure": False, "tracing": False, "metrics": False, "logs": False},
     )
-    for module in (system, chats, socket, page):
+    for module in (system, chats, audio, socket, page):
         api.include_router(module.router)
     api.add_middleware(RequestBodyLimitMiddleware, max_body_size=MAX_BODY_BYTES)
 

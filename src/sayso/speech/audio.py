@@ -34,6 +34,19 @@ def to_wav(sounds: Iterable[Samples]) -> bytes:
     return buffer.getvalue()
 
 
+def to_mp3(samples: Samples, rate: int) -> bytes:
+    """The one compressed format that every browser plays and every program opens."""
+    import av
+
+    buffer = io.BytesIO()
+    with av.open(buffer, "w", format="mp3") as container:
+        stream = container.add_stream("mp3", rate=rate, layout="mono", bit_rate=48_000)
+        frame = av.AudioFrame.from_ndarray(samples[None], format="fltp", layout="mono")
+        frame.sample_rate = rate
+        container.mux([*stream.encode(frame), *stream.encode(None)])
+    return buffer.getvalue()
+
+
 def read_audio(path: Path) -> Samples:
     try:
         with path.open("rb") as file:

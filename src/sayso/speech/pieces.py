@@ -4,13 +4,14 @@ import re
 from dataclasses import dataclass
 from typing import Literal
 
+from sayso.domain.errors import SaysoError
 from sayso.speech.speakable import speakable, waits_for_next
 
 Ending = Literal["word", "clause", "sentence"]
 
 # For the first pieces in turn: the words needed to cut at a clause, to cut after a long word, and to cut anyway.
 # The listener waits for the first piece, and each one buys the time to make a longer one.
-GROWTH = ((1, 3, 5), (2, 8, 11), (6, 18, 22), (18, 36, 42))
+GROWTH = ((1, 3, 4), (2, 8, 11), (6, 18, 22), (18, 36, 42))
 # Short words are mostly articles and prepositions, after which nobody pauses.
 LONG_WORD = 4
 # Longer than this it is a hash or a data address, not a word. Scripts without spaces are cut here at the latest.
@@ -134,6 +135,9 @@ def _closes_sentence(word: str) -> bool:
     return bool(re.fullmatch(r"[a-z]{2,}\.", word)) or len(list(sentencex.segment("en", f"So {word} Then"))) > 1
 
 
-def split(text: str, hurry: bool = True) -> list[Piece]:
-    splitter = Splitter(hurry)
-    return splitter.feed(text) + splitter.finish()
+def split(text: str) -> list[Piece]:
+    """A finished text, which nobody is waiting for word by word."""
+    splitter = Splitter(hurry=False)
+    if pieces := splitter.feed(text) + splitter.finish():
+        return pieces
+    raise SaysoError("invalid_input", "The text has nothing to say aloud: code, tables and emoji are skipped.")

@@ -1,6 +1,5 @@
 """Whisper on CTranslate2."""
 
-import asyncio
 from collections.abc import AsyncIterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -17,14 +16,13 @@ from sayso.speech.worker import Worker
 # recording is over, it is as accurate as the full one at a fifth of the cost (see docs/performance.md).
 QUICK_WINDOW_S = 6.5
 SILENT_FRAMES = 300
-# A transcript that loops or scores under this (mean log-probability) is done again in a plain, longer window.
+# A transcript that loops or scores under this (mean log-probability) is worth doing again in a plain, longer window.
 DOUBTFUL = -1.0
 CAREFUL_WINDOW_S = 15.0
-# Doubt is usual when the speaker only drew breath. This gives the caller time to drop the guess first.
-CAREFUL_DELAY_S = 0.1
 NO_SPEECH = 0.6
+BASELESS = -2.8
 TOKENS_PER_S = 8  # beyond any real speaker, so reaching it means a loop
-CONTEXT_TOKENS = 100
+CONTEXT_TOKENS = 160
 _FRAMES_PER_S = 50
 
 
@@ -38,9 +36,13 @@ class Transcript:
     looped: bool = False
 
     @property
+    def doubtful(self) -> bool:
+        return self.looped or self.score < DOUBTFUL
+
+    @property
     def is_noise(self) -> bool:
-        # Whisper finds words in any noise, but doubts them. It takes both signs: a real "pause" can score low.
-        doubted = self.no_speech > NO_SPEECH and self.score < DOUBTFUL
+        # Whisper finds words in any noise, but doubts them. One sign alone must be strong: real words can score low.
+        doubted = self.score < (DOUBTFUL if self.no_speech > NO_SPEECH else BASELESS)
         return doubted or self.looped or not any(char.isalnum() for char in self.text)
 
 
@@ -63,19 +65,18 @@ class Recogniser:
             self._silence = encoded[:, -SILENT_FRAMES:].copy()
             await self._worker.run(self._decode, self._silence, "", 2)
 
-    async def listen(self, speech: Samples, context: str = "") -> Transcript:
+    async def listen(self, speech: Samples, context: str = "", careful: bool = False) -> Transcript:
         """A few seconds of a call. `context` is text that came before, which guides spelling and punctuation."""
         await self.warm()
         assert self._silence is not None
         seconds = len(speech) / EAR_RATE
         limit = round(seconds * TOKENS_PER_S) + 8
-        encoded = await self._worker.run(self._encode, speech, max(QUICK_WINDOW_S, seconds + 1))
-        heard = await self._worker.run(self._decode, np.concatenate([encoded, self._silence], axis=1), context, limit)
-        if heard.looped or heard.score < DOUBTFUL:
-            await asyncio.sleep(CAREFUL_DELAY_S)
-            encoded = await self._worker.run(self._encode, speech, max(CAREFUL_WINDOW_S, seconds + 1))
-            heard = await self._worker.run(self._decode, encoded, "" if heard.looped else context, limit)
-        return heard
+        window_s = max(CAREFUL_WINDOW_S if careful else QUICK_WINDOW_S, seconds + 1)
+        # Two steps, so that a dropped guess is given up between them.
+        encoded = await self._worker.run(self._encode, speech, window_s)
+        if not careful:
+            encoded = np.concatenate([encoded, self._silence], axis=1)
+        return await self._worker.run(self._decode, encoded, context, limit)
 
     async def transcribe(self, recording: Samples, context: str = "") -> AsyncIterator[str]:
         """A recording of any length, in whichever language it is in, a passage at a time."""

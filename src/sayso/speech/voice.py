@@ -9,7 +9,7 @@ import soxr
 
 from sayso.runtime.machine import this_machine
 from sayso.speech.audio import WIRE_RATE, Samples
-from sayso.speech.pieces import Piece, split
+from sayso.speech.pieces import Piece
 from sayso.speech.worker import Worker, onnx_session
 
 # Piper would scale each piece to full loudness, which makes a short one jump out. One gain suits them all.
@@ -34,10 +34,10 @@ class Voice:
         """One piece at WIRE_RATE: it starts at once, and ends in the pause that suits its ending."""
         return await self._worker.run(self._render, piece, speed)
 
-    async def read(self, text: str, speed: float = 1) -> AsyncIterator[Samples]:
+    async def read(self, pieces: list[Piece], speed: float = 1) -> AsyncIterator[Samples]:
         """A whole text, for a file or a player."""
         lead_in = WIRE_RATE * LEAD_IN_MS // 1000
-        for piece in split(text, hurry=False):
+        for piece in pieces:
             if len(sound := await self.speak(piece, speed)):
                 yield np.pad(sound, (lead_in, 0))
                 lead_in = 0

@@ -18,24 +18,22 @@ class Worker:
     """One thread for one model. A running step cannot be cancelled but a waiting one can, so the latest guess wins."""
 
     def __init__(self) -> None:
-        self.executor = ThreadPoolExecutor(1, "speech")
+        self._executor = ThreadPoolExecutor(1, "speech")
 
     async def run(self, step: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
-        return await asyncio.wrap_future(self.executor.submit(step, *args, **kwargs))
+        return await asyncio.wrap_future(self._executor.submit(step, *args, **kwargs))
 
 
 @asynccontextmanager
 async def open_on_worker(load: Callable[[Path, Worker], T], folder: Path) -> AsyncIterator[T]:
+    """The model and its thread go when the last user lets go, so unloading never breaks off a turn."""
     worker = Worker()
     try:
-        try:
-            model = await worker.run(load, folder, worker)
-        except Exception as error:  # the native libraries raise types of their own
-            cure = "Delete that folder and run `sayso setup` again."
-            raise SaysoError("model_failed", f"Cannot load {folder}: {error}. {cure}") from None
-        yield model
-    finally:
-        worker.executor.shutdown(wait=False, cancel_futures=True)
+        model = await worker.run(load, folder, worker)
+    except Exception as error:  # the native libraries raise types of their own
+        cure = "Delete that folder and run `sayso setup` again."
+        raise SaysoError("model_failed", f"Cannot load {folder}: {error}. {cure}") from None
+    yield model
 
 
 def onnx_session(path: Path, threads: int) -> "onnxruntime.InferenceSession":

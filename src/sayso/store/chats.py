@@ -39,9 +39,10 @@ class Chats:
             row = db.execute("SELECT * FROM chats WHERE id = ?", (chat_id,)).fetchone()
         return Chat.model_validate(dict(row)) if row else None
 
-    def has_message(self, message_id: str) -> bool:
+    def message(self, message_id: str) -> Message | None:
         with self._database.transaction() as db:
-            return db.execute("SELECT 1 FROM messages WHERE id = ?", (message_id,)).fetchone() is not None
+            row = db.execute("SELECT * FROM messages WHERE id = ?", (message_id,)).fetchone()
+        return _message(row) if row else None
 
     def branch(self, chat_id: str) -> list[Message]:
         """The messages along the chosen child of every fork."""

@@ -16,6 +16,7 @@ from sayso.server.realtime import incoming, outgoing
 from sayso.server.realtime.outgoing import Json
 from sayso.server.realtime.session import Session
 from sayso.speech.audio import from_pcm
+from sayso.store.blobs import Blobs
 
 router = APIRouter()
 
@@ -25,7 +26,7 @@ async def realtime(socket: WebSocket, app: TheApp, chat: Id | None = None) -> No
     """With `chat`, the call is saved in the chat of that id, which is made if it is new."""
     await socket.accept()
     with nullcontext(app.conversation(chat)) if chat else app.unsaved_conversation() as conversation:
-        line = Line(app, conversation)
+        line = Line(app, conversation, app.blobs if chat else None)
         try:
             await relay(socket, line.outbox, line.receive)
         finally:
@@ -35,12 +36,12 @@ async def realtime(socket: WebSocket, app: TheApp, chat: Id | None = None) -> No
 class Line:
     """One client's events, handled in the order in which they came."""
 
-    def __init__(self, app: App, conversation: Conversation) -> None:
+    def __init__(self, app: App, conversation: Conversation, blobs: Blobs | None) -> None:
         self._app, self._session, self._id = app, Session(), f"sess_{new_id()}"
         self._settings = app.settings
         self._odd_byte = b""
         self.outbox: asyncio.Queue[str | None] = asyncio.Queue()
-        self.call = Call(conversation, app.engines, lambda event: self._send(outgoing.translate(event)))
+        self.call = Call(conversation, app.engines, blobs, lambda event: self._send(outgoing.translate(event)))
         self._configure()
         self._send([self._describe("session.created")])
 
@@ -80,7 +81,8 @@ class Line:
                 place = {"item_id": event.item_id, "content_index": 0, "audio_end_ms": round(event.audio_end_ms)}
                 self._send([{"type": "conversation.item.truncated", **place}])
             case incoming.Bare(type="input_audio_buffer.commit" | "sayso.send_now"):
-                await call.end_turn(answer=event.type == "sayso.send_now")
+                if not await call.end_turn(answer=event.type == "sayso.send_now"):
+                    raise SaysoError("input_audio_buffer_commit_empty", "No speech was heard, so nothing was sent.")
             case incoming.Bare(type="input_audio_buffer.clear"):
                 call.clear_turn()
                 self._send([{"type": "input_audio_buffer.cleared"}])

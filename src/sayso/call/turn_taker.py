@@ -33,10 +33,20 @@ class _Turn:
     # What becomes of the paused answer if this turns out to be real.
     displaces: Action | None
     spoken_ms: int = 0
+    faded_ms: int = 0
     quiet_ms: int = 0
+    guessing: bool = False
     meaning: Meaning | None = None
     finished: float | None = None
     sent: bool = False
+
+    def guess(self) -> list[Action]:
+        self.guessing, self.meaning, self.finished = True, None, None
+        return [Action.GUESS]
+
+    def drop(self) -> list[Action]:
+        self.guessing, self.meaning, self.finished = False, None, None
+        return [Action.DROP]
 
 
 class TurnTaker:
@@ -58,7 +68,7 @@ class TurnTaker:
         """How long the open turn has been silent."""
         return self._turn.quiet_ms if self._turn else 0
 
-    def frame(self, probability: float) -> list[Action]:
+    def frame(self, probability: float, faded: bool = False) -> list[Action]:
         loud = probability >= tuning.SPEECH
         self._loud_frames = self._loud_frames + 1 if loud else 0
         onset = self._loud_frames >= tuning.ONSET_FRAMES
@@ -67,16 +77,12 @@ class TurnTaker:
         if turn.sent:
             return []
         if not turn.quiet_ms:
-            if not loud:
-                turn.quiet_ms = FRAME_MS + tuning.DETECTOR_LAG_MS
-                return [Action.GUESS]
-            turn.spoken_ms += FRAME_MS
-            return [Action.PEEK] if turn.spoken_ms % tuning.PEEK_MS < FRAME_MS else []
+            return self._speaking(turn, faded) if loud else self._fell_silent(turn)
         if onset and (probability >= tuning.SPEECH_AGAIN or self._loud_frames >= 2 * tuning.ONSET_FRAMES):
             if turn.quiet_ms >= tuning.HESITATION_MS:
                 self._hesitation_ms = max(self._hesitation_ms, turn.quiet_ms)
-            turn.quiet_ms, turn.meaning, turn.finished = 0, None, None
-            return [Action.DROP]
+            turn.quiet_ms = turn.faded_ms = 0
+            return turn.drop()
         turn.quiet_ms += FRAME_MS
         return self._decide()
 
@@ -85,14 +91,14 @@ class TurnTaker:
         if not (turn := self._turn):
             return []
         actions = self._displace(turn) if meaning is Meaning.WORDS else []
-        if turn.quiet_ms:
+        if turn.guessing:
             turn.meaning = meaning
             if meaning is Meaning.NOD and (turn.sent or self.held_open):  # said on purpose
                 actions = self._displace(turn)
         return actions + self._decide()
 
     def judged(self, finished: float) -> list[Action]:
-        if self._turn and self._turn.quiet_ms:
+        if self._turn and self._turn.guessing:
             self._turn.finished = finished
         return self._decide()
 
@@ -102,8 +108,8 @@ class TurnTaker:
         turn.sent = True
         if turn.quiet_ms and not (turn.meaning is Meaning.NOD and turn.displaces):
             return self._decide()
-        turn.quiet_ms, turn.meaning = turn.quiet_ms or 1, None
-        return [Action.GUESS]
+        turn.quiet_ms = turn.quiet_ms or 1
+        return turn.guess()
 
     def abandon(self) -> list[Action]:
         """Give up the open turn, whatever it holds."""
@@ -125,8 +131,7 @@ class TurnTaker:
         turn.displaces = None
         if turn.meaning is not Meaning.NOD:
             return []
-        turn.meaning = None  # with no answer to nod along to, it is a turn like any other
-        return [Action.GUESS]
+        return turn.guess()  # with no answer to nod along to, it is a turn like any other
 
     @property
     def over_answer(self) -> bool:
@@ -143,6 +148,20 @@ class TurnTaker:
         self._turn = _Turn(Action.REPAIR if repairs else Action.INTERRUPT)
         return [Action.PAUSE, Action.BEGIN]
 
+    def _speaking(self, turn: _Turn, faded: bool) -> list[Action]:
+        turn.faded_ms = turn.faded_ms + FRAME_MS if faded else 0
+        # Half a word must not be taken for an interruption, so over an answer there is no early guess.
+        if turn.faded_ms == FRAME_MS and not turn.displaces:
+            return turn.guess()
+        if turn.guessing:
+            return [] if 0 < turn.faded_ms <= tuning.LONGEST_FADE_MS else turn.drop()
+        turn.spoken_ms += FRAME_MS
+        return [Action.PEEK] if turn.spoken_ms % tuning.PEEK_MS < FRAME_MS else []
+
+    def _fell_silent(self, turn: _Turn) -> list[Action]:
+        turn.quiet_ms = FRAME_MS + max(tuning.DETECTOR_LAG_MS, turn.faded_ms if turn.guessing else 0)
+        return self._decide() if turn.guessing else turn.guess()
+
     def _displace(self, turn: _Turn) -> list[Action]:
         if not (action := turn.displaces):
             return []
@@ -153,7 +172,12 @@ class TurnTaker:
 
     def _decide(self) -> list[Action]:
         turn = self._turn
-        if not turn or not turn.meaning or (not turn.sent and (self.held_open or self._loud_frames)):
+        if (
+            not turn
+            or not turn.meaning
+            or not turn.quiet_ms
+            or (not turn.sent and (self.held_open or self._loud_frames))
+        ):
             return []
         if turn.meaning is Meaning.NOISE or turn.displaces:
             return self.abandon() if turn.sent or turn.quiet_ms >= tuning.FALSE_ALARM_MS else []
