@@ -173,6 +173,7 @@ class Call:
             case Action.PAUSE, _:
                 self._mouth.pause()
             case Action.RESUME, _ if answer := self._mouth.current:
+                self._ears.suspect_echo()
                 answer.resume()
             case Action.PEEK, Turn() as turn if self._taker.over_answer or self.options.captions:
                 turn.peek()
@@ -200,7 +201,7 @@ class Call:
 
     def _begin(self) -> None:
         assert self._recogniser
-        self._turn = turn = Turn(self._surroundings, self._recogniser, self._mouth.situation())
+        self._turn = turn = Turn(self._surroundings, self._recogniser, self._mouth.situation(self._ears.echo_heard))
         self._emit(events.SpeechStarted(turn.id, max(0, self._heard_ms - len(self._lead_in) * FRAME_MS)))
         if not self._taker.over_answer:
             turn.read_ahead()

@@ -10,10 +10,10 @@ import soxr
 from sayso.call import tuning
 from sayso.speech.audio import EAR_RATE, WIRE_RATE, Samples
 from sayso.speech.echo import EchoFilter
-from sayso.speech.vad import FRAME, VoiceDetector
+from sayso.speech.vad import FRAME, FRAME_MS, VoiceDetector
 
-_WIRE_FRAME = FRAME * WIRE_RATE // EAR_RATE
-# Sound from before the frame, so that the filter has settled. soxr's own stream would hold back 20 to 60 ms.
+_BLOCK = WIRE_RATE // 100
+# Sound from either side of a block, so that the filter has settled. soxr's own stream would hold back 20 to 60 ms.
 _OVERLAP = 96
 _SILENCE_DB = -100.0
 _PEAK_FRAMES = 30
@@ -30,19 +30,45 @@ class Frame(NamedTuple):
 class Ears:
     def __init__(self) -> None:
         self.echo = EchoFilter()
-        self._detector = VoiceDetector()
-        self._pending: Samples = np.zeros(2 * _OVERLAP, np.float32)
+        self._detectors = VoiceDetector(), VoiceDetector()
+        self._echo_frames = self._echoless_frames = 0
+        self._unsampled: Samples = np.zeros(2 * _OVERLAP, np.float32)
+        self._unframed: Samples = np.zeros((2, 0), np.float32)  # as it came, and with the echo removed
         self._levels_db: deque[float] = deque([_SILENCE_DB] * _PEAK_FRAMES, maxlen=_PEAK_FRAMES)
         self._floor_db = _SILENCE_DB
         self._quiet_frames = 0
 
     def hear(self, samples: Samples) -> Iterator[Frame]:
-        self._pending = np.concatenate([self._pending, self.echo.clean(samples)])
-        while len(self._pending) >= (size := _WIRE_FRAME + 2 * _OVERLAP):
-            window, self._pending = self._pending[:size], self._pending[_WIRE_FRAME:]
-            frame = soxr.resample(window, WIRE_RATE, EAR_RATE, "MQ")[_OVERLAP * EAR_RATE // WIRE_RATE :][:FRAME]
-            probability = self._detector.speech_probability(frame)
+        self._unsampled = np.concatenate([self._unsampled, samples])
+        if size := (len(self._unsampled) - 2 * _OVERLAP) // _BLOCK * _BLOCK:
+            window, self._unsampled = self._unsampled[: size + 2 * _OVERLAP], self._unsampled[size:]
+            edge = _OVERLAP * EAR_RATE // WIRE_RATE
+            resampled = soxr.resample(window, WIRE_RATE, EAR_RATE, "MQ")[edge:-edge]
+            self._unframed = np.hstack([self._unframed, [resampled, self.echo.clean(resampled)]])
+        while self._unframed.shape[1] >= FRAME:
+            (raw, clean), self._unframed = self._unframed[:, :FRAME], self._unframed[:, FRAME:]
+            frame, probability = self._choose(raw, clean)
             yield Frame(frame, probability, self._has_faded(frame, probability))
+
+    @property
+    def echo_heard(self) -> bool:
+        return self._echo_frames * FRAME_MS >= tuning.ECHO_PROOF_MS
+
+    def suspect_echo(self) -> None:
+        self._echoless_frames = 0
+
+    def _choose(self, raw: Samples, clean: Samples) -> tuple[Samples, float]:
+        """The canceller also dulls a person who talks over an answer, so it is left out where there is no echo."""
+        raw_probability = self._detectors[0].speech_probability(raw)
+        if self._echoless_frames * FRAME_MS >= tuning.NO_ECHO_PROOF_MS:
+            return raw.copy(), raw_probability
+        probability = self._detectors[1].speech_probability(clean)
+        if self.echo.playing:
+            loud = raw_probability >= tuning.SPEECH
+            self._echoless_frames = 0 if loud else self._echoless_frames + 1
+            self._echo_frames += loud and probability < tuning.SPEECH
+        # Until an echo is proven, Whisper gets the sound as it came, with its first syllable whole.
+        return (clean if self.echo_heard else raw).copy(), probability
 
     def _has_faded(self, frame: Samples, probability: float) -> bool:
         level_db = max(_SILENCE_DB, 10 * float(np.log10(np.square(frame).mean() + 1e-12)))

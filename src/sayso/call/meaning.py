@@ -26,17 +26,21 @@ class Situation:
 
     over_answer: bool = False
     after_question: bool = False
-    # What the loudspeaker was saying, if the microphone is known to pick it up.
-    echoing: str = ""
+    # What the loudspeaker was saying, and whether the microphone is known to pick it up.
+    playing: str = ""
+    echo_heard: bool = False
 
 
 def meaning_of(heard: Transcript, peak_probability: float, situation: Situation) -> Meaning:
     words = _words(heard.text)
     if heard.is_noise or (heard.doubtful and peak_probability < tuning.CLEAR_SPEECH):
         return Meaning.NOISE
-    if situation.echoing and _repeats(words, _words(situation.echoing)):
+    halts = bool(_HALT.intersection(words))
+    # People do repeat what they have just heard, above all to choose among a question's options.
+    suspect = situation.echo_heard or (situation.over_answer and not situation.after_question and not halts)
+    if suspect and _repeats(words, _words(situation.playing)):
         return Meaning.NOISE
-    if not situation.over_answer or situation.after_question or _HALT.intersection(words):
+    if not situation.over_answer or situation.after_question or halts:
         return Meaning.WORDS
     mumble = len(words) <= 2 and (heard.doubtful or peak_probability < tuning.CLEAR_SPEECH)
     return Meaning.NOD if mumble or (len(words) <= 8 and _NOD.fullmatch(" ".join(words) + " ")) else Meaning.WORDS

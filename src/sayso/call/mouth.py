@@ -33,11 +33,11 @@ class Mouth:
     def current(self) -> Answer | None:
         return self.latest if self._playing else None
 
-    def situation(self) -> Situation:
+    def situation(self, echo_heard: bool) -> Situation:
         """What a sound that begins now is set against."""
         ringing = self._playing or time.monotonic() - self._ended_at < tuning.ECHO_TAIL_MS / 1000
-        echoing = self.latest.recent_words() if self.latest and ringing and self._echo.echo_heard else ""
-        return Situation(bool(self.current), bool(self.current and self.current.has_just_asked()), echoing)
+        playing = self.latest.recent_words() if self.latest and ringing else ""
+        return Situation(bool(self.current), bool(self.current and self.current.has_just_asked()), playing, echo_heard)
 
     def play(self, answer: Answer, stopwatch: Stopwatch | None) -> None:
         answer.reply.commit()

@@ -46,6 +46,10 @@ FALSE_ALARM_MS = 400
 # People start to answer a question a little before it ends, or up to about a second after.
 QUESTION_EARLY_MS = 700
 QUESTION_LATE_MS = 1000
+# There is an echo once the canceller has removed this much speech. There is none, as with headphones, once the
+# microphone has been free of speech for this much playback, which is more than any loudspeaker's delay.
+ECHO_PROOF_MS = 500
+NO_ECHO_PROOF_MS = 900
 # An echo is words this like (from 0 to 1) the ones that were playing within this long of its start.
 ECHO_LIKENESS = 0.7
 ECHO_REACH_MS = 1500

@@ -27,7 +27,7 @@ async def download(repository: str, file: str, target: Path, on_bytes: Callable[
             partial = target.with_name(f"{target.name}.{hashlib.sha256(tag.encode()).hexdigest()[:12]}.part")
             have = partial.stat().st_size if partial.exists() else 0
             async with client.stream("GET", url, headers={"Range": f"bytes={have}-"} if have else {}) as response:
-                if response.status_code != httpx2.codes.REQUESTED_RANGE_NOT_SATISFIABLE:  # else it is all here
+                if response.status_code != httpx2.codes.RANGE_NOT_SATISFIABLE:  # else it is all here
                     resumed = _checked(response, repository).status_code == httpx2.codes.PARTIAL_CONTENT
                     with partial.open("ab" if resumed else "wb") as output:
                         async for chunk in response.aiter_bytes():

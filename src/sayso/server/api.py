@@ -14,6 +14,7 @@ from sayso.server import audio, chats, page, system
 from sayso.server.common import problem_response
 from sayso.server.realtime import socket
 
+ROUTERS = [system.router, chats.router, audio.router, socket.router, page.router]
 MAX_BODY_BYTES = 32 * 2**20
 _STATUSES = {"invalid_input": 422, "bad_audio": 422, "not_found": 404, "busy": 409, "disk_full": 507}
 
@@ -26,8 +27,8 @@ def build_api() -> FastAPI:
         redoc_url=None,
         telemetry={"auto_configure": False, "tracing": False, "metrics": False, "logs": False},
     )
-    for module in (system, chats, audio, socket, page):
-        api.include_router(module.router)
+    for router in ROUTERS:
+        api.include_router(router)
     api.add_middleware(RequestBodyLimitMiddleware, max_body_size=MAX_BODY_BYTES)
 
     @api.exception_handler(SaysoError)

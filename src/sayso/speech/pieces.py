@@ -132,7 +132,7 @@ def _closes_sentence(word: str) -> bool:
     import sentencex
 
     # Its lists hold words such as "no." and "me.", which in speech are far more often plain words.
-    return bool(re.fullmatch(r"[a-z]{2,}\.", word)) or len(list(sentencex.segment("en", f"So {word} Then"))) > 1
+    return bool(re.fullmatch(r"[a-z]{2,}\.", word)) or len(list(sentencex.segment("en", f"So {word} Lee"))) > 1
 
 
 def split(text: str) -> list[Piece]:

@@ -14,6 +14,8 @@ from sayso.speech.worker import Worker, onnx_session
 
 # Piper would scale each piece to full loudness, which makes a short one jump out. One gain suits them all.
 GAIN = 1.5
+# Piper rounds each sound up to whole frames, so this much of its length does not follow its scale.
+FIXED_SHARE = 0.25
 SILENT = 0.006
 EDGE_MS = 8
 LEAD_IN_MS = 200  # players swallow the start of a file
@@ -47,7 +49,8 @@ class Voice:
 
         # A comma keeps the voice up where the sentence goes on. Piper would read [[…]] as phonemes.
         words = piece.words.replace("[[", "[ [") + ("," if piece.ending == "word" else "")
-        config = SynthesisConfig(length_scale=self._piper.config.length_scale / speed, normalize_audio=False)
+        stretch = (1 / speed - FIXED_SHARE) / (1 - FIXED_SHARE)
+        config = SynthesisConfig(length_scale=self._piper.config.length_scale * stretch, normalize_audio=False)
         chunks = [chunk.audio_float_array for chunk in self._piper.synthesize(words, config)]
         sound: Samples = np.tanh(np.concatenate([np.zeros(0, np.float32), *chunks]) * GAIN)
         if not len(loud := np.flatnonzero(np.abs(sound) > SILENT)):

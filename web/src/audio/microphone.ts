@@ -5,8 +5,9 @@ import { askForMicrophone, deviceChoices, release } from "./devices";
 /** Owns the microphone's track until `signal` aborts. */
 export class Microphone {
   level = 0;
-  /** A working microphone is never perfectly silent. */
-  lastSoundAt = performance.now();
+  /** Headsets go perfectly silent between words, but only a dead microphone has always been, or sends nothing. */
+  lastAliveAt = performance.now();
+  private hasSounded = false;
   private stream?: MediaStream;
   private source?: MediaStreamAudioSourceNode;
   private capture?: AudioWorkletNode;
@@ -27,7 +28,9 @@ export class Microphone {
     this.capture.connect(this.context.destination); // it outputs nothing, but Safari runs only connected nodes
     this.capture.port.onmessage = ({ data }: MessageEvent<Int16Array>) => {
       this.level = data.reduce((peak, sample) => Math.max(peak, Math.abs(sample)), 0) / 32768;
-      if (this.level || this.muted) this.lastSoundAt = performance.now();
+      this.hasSounded ||= this.level > 0;
+      const flowing = this.stream?.getTracks().some((track) => !track.muted);
+      if (this.muted || (this.hasSounded && flowing)) this.lastAliveAt = performance.now();
       if (!this.signal.aborted) onPacket(data);
     };
     await this.connect();
@@ -44,7 +47,8 @@ export class Microphone {
     release(this.stream);
     this.source?.disconnect();
     this.stream = stream;
-    this.lastSoundAt = performance.now();
+    this.hasSounded = false;
+    this.lastAliveAt = performance.now();
     this.setMuted(this.muted);
     this.source = this.context.createMediaStreamSource(stream);
     this.source.connect(this.capture);

@@ -208,7 +208,7 @@ export class Line {
       this.send("sayso.playback", { item_id: messageId, audio_end_ms: start_ms + playing.elapsedMs });
       if (this.view.spoken?.end !== text_end) this.show({ spoken: { messageId, start: text_start, end: text_end } });
     } else if (this.view.spoken) this.show({ spoken: null });
-    const silent = this.microphoneOpen && performance.now() - this.microphone.lastSoundAt > DEAD_MICROPHONE_MS;
+    const silent = this.microphoneOpen && performance.now() - this.microphone.lastAliveAt > DEAD_MICROPHONE_MS;
     if (silent !== this.view.silent) this.show({ silent });
     if (this.finishing && !this.speaker.remainingMs) this.close();
   }

@@ -1,0 +1,181 @@
+"""Helpers that tests share: a real server in its own process, and a scripted stand-in for Ollama's faults."""
+
+import json
+import os
+import re
+import shutil
+import socket
+import subprocess
+import sys
+import tempfile
+import threading
+import time
+from contextlib import contextmanager
+from dataclasses import dataclass
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
+
+import httpx2
+import pytest
+
+from bench.phone import ring
+
+TOKEN = "test-token"
+SAYSO = [sys.executable, "-m", "sayso"]
+SHARED_SPEECH = Path(__file__).parents[2] / "shared" / "voicebench" / "speech"
+
+
+def program(*names):
+    if path := next(filter(None, map(shutil.which, names)), None):
+        return path
+    pytest.skip(f"{names[0]} is not on PATH")
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        return listener.getsockname()[1]
+
+
+def eventually(condition, timeout_s=60):
+    deadline = time.monotonic() + timeout_s
+    while not (result := condition()):
+        assert time.monotonic() < deadline, "it never happened"
+        time.sleep(0.05)
+    return result
+
+
+def words(text):
+    return re.findall(r"[\w']+", text.lower())
+
+
+def sayso(*arguments, stdin=b"", **environment):
+    done = subprocess.run(
+        [*SAYSO, *map(str, arguments)], input=stdin, capture_output=True, env=os.environ | environment
+    )
+    done.stdout, done.stderr = done.stdout.decode(), done.stderr.decode(errors="replace")
+    assert "Traceback" not in done.stderr
+    return done
+
+
+@dataclass
+class Server:
+    process: subprocess.Popen
+    link: str
+    address: str
+    http: httpx2.Client
+
+    def ring(self, chat=None, **options):
+        return ring(
+            self.address.replace("http", "ws") + "/v1/realtime" + f"?chat={chat}" * bool(chat), TOKEN, **options
+        )
+
+    def get(self, path):
+        return self.http.get(path).raise_for_status().json()
+
+    def messages(self, chat):
+        return self.http.get(f"/api/chats/{chat}").json().get("messages", [])
+
+    def settled(self, chat, count):
+        """The chat's messages, once there are that many and none is being written."""
+
+        def ready():
+            messages = self.messages(chat)
+            return len(messages) == count and messages[-1]["status"] != "streaming" and messages
+
+        return eventually(ready)
+
+    def type(self, chat, text):
+        return self.http.post(f"/api/chats/{chat}/messages", json={"text": text})
+
+    def set(self, **settings):
+        self.http.patch("/api/settings", json=settings).raise_for_status()
+
+    def states(self):
+        return {engine["kind"]: engine["state"] for engine in self.get("/api/status")["engines"]}
+
+    def choose_starter(self):
+        self.http.post("/api/setup", json={"preset": "starter"}).raise_for_status()
+        eventually(lambda: not self.get("/api/status")["needs_setup"])
+        return self
+
+
+def text_of(message):
+    return "".join(part["text"] for part in message["parts"] if part["type"] == "text")
+
+
+@contextmanager
+def serving(home, *arguments, port=0, **environment):
+    command = [*SAYSO, "serve", "--no-browser", "--port", str(port), *arguments]
+    environment = os.environ | {"SAYSO_HOME": str(home), "SAYSO_TOKEN": TOKEN} | environment
+    with (
+        tempfile.TemporaryFile() as log,
+        subprocess.Popen(command, stdout=subprocess.PIPE, stderr=log, env=environment, text=True) as process,
+    ):
+        try:
+            link = re.search(r"http://\S+", process.stdout.readline())[0]
+            address = link.partition("/signin")[0]
+            headers = {"Authorization": f"Bearer {TOKEN}"}
+            with httpx2.Client(base_url=address, headers=headers, trust_env=False, timeout=60) as http:
+                yield Server(process, link, address, http)
+        finally:
+            process.terminate()
+            process.wait(30)
+            log.seek(0)
+            complaints = log.read().decode()
+            sys.stderr.write(complaints)
+        assert "Traceback" not in complaints
+
+
+@contextmanager
+def local_http(handler):
+    quiet = type("Quiet", (handler,), {"log_message": lambda *_: None})
+    with ThreadingHTTPServer(("127.0.0.1", 0), quiet) as server:
+        threading.Thread(target=server.serve_forever, args=[0.02], daemon=True).start()
+        try:
+            yield f"http://127.0.0.1:{server.server_port}"
+        finally:
+            server.shutdown()
+
+
+class ScriptedOllama:
+    """Says what a test needs, at the pace it needs. It hides its template, so Sayso asks it only for replies."""
+
+    def __init__(self):
+        self.reset()
+
+    def reset(self):
+        self.reply, self.thinking, self.delay_s, self.finishes = "Hello there.", "", 0, True
+        self.shown = {"capabilities": ["completion", "thinking"]}
+        self.requests, self.hung_up = [], 0
+
+    @contextmanager
+    def running(self):
+        script = self
+
+        class Handler(BaseHTTPRequestHandler):
+            def do_POST(self):
+                body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+                self.send_response(200)
+                self.end_headers()
+                try:
+                    for item in script.answer(self.path, body):
+                        self.wfile.write(json.dumps(item, ensure_ascii=False).encode() + b"\n")
+                except OSError:
+                    script.hung_up += 1
+
+        with local_http(Handler) as self.address:
+            yield self
+
+    def answer(self, path, body):
+        if path == "/api/show" or body.get("_debug_render_only"):
+            yield self.shown
+            return
+        self.requests.append(body)
+        if self.thinking and body.get("think"):
+            yield {"message": {"thinking": self.thinking}}
+        tokens = re.findall(r"\s*\S+", self.reply)
+        for token in tokens:
+            time.sleep(self.delay_s)
+            yield {"message": {"content": token}}
+        if self.finishes:
+            yield {"done": True, "done_reason": "stop", "eval_count": len(tokens), "eval_duration": 10**8}
