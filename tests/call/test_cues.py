@@ -44,7 +44,7 @@ def test_its_own_words_are_an_echo():
 def test_each_cue_lengthens_the_wait_alone():
     closed, open_ended = Transcript("Lock it.", closed=0.9), Transcript("Lock it", closed=0.1)
     assert finishedness(closed, 0.5) == finishedness(Transcript("Is it locked?", closed=0.9), None) == 1
-    assert 1 > finishedness(closed, 0.03) > finishedness(closed, 0.0) == 0
+    assert 1 > finishedness(closed, 0.001) > finishedness(closed, 0.0) == 0
     assert finishedness(open_ended, 0.5) < finishedness(closed, None) < 1
 
 

@@ -47,7 +47,7 @@ def test_the_wait_is_graded_by_how_finished_the_turn_seems():
     waits = [wait_after(finished) for finished in (1, 0.75, 0.5, 0.25, 0)]
     assert waits == sorted(set(waits))
     assert waits[0] < 300
-    assert waits[-1] >= 1800
+    assert waits[-1] >= 1700
 
 
 @pytest.mark.parametrize("finished", [0, 0.5, 1])

@@ -149,6 +149,8 @@ class Call:
         taker.patience, taker.barge_in, taker.held_open = options.patience, options.barge_in, options.held_open
         for frame in self._ears.hear(samples):
             self._heard_ms += FRAME_MS
+            if self._ears.echo_heard and taker.over_answer and self._turn and not self._turn.situation.echo_heard:
+                self.clear_turn()  # it was the echo; a person who spoke too will be heard again at once
             self._lead_in.append(frame.samples)
             if answer := self._mouth.current:
                 taker.answer_played(answer.played_ms)

@@ -31,7 +31,7 @@ class Ears:
     def __init__(self) -> None:
         self.echo = EchoFilter()
         self._detectors = VoiceDetector(), VoiceDetector()
-        self._echo_frames = self._echoless_frames = 0
+        self.echo_heard, self._echoless_frames = False, 0
         self._unsampled: Samples = np.zeros(2 * _OVERLAP, np.float32)
         self._unframed: Samples = np.zeros((2, 0), np.float32)  # as it came, and with the echo removed
         self._levels_db: deque[float] = deque([_SILENCE_DB] * _PEAK_FRAMES, maxlen=_PEAK_FRAMES)
@@ -50,25 +50,20 @@ class Ears:
             frame, probability = self._choose(raw, clean)
             yield Frame(frame, probability, self._has_faded(frame, probability))
 
-    @property
-    def echo_heard(self) -> bool:
-        return self._echo_frames * FRAME_MS >= tuning.ECHO_PROOF_MS
-
     def suspect_echo(self) -> None:
-        self._echoless_frames = 0
+        self.echo_heard, self._echoless_frames = True, 0
 
     def _choose(self, raw: Samples, clean: Samples) -> tuple[Samples, float]:
-        """The canceller also dulls a person who talks over an answer, so it is left out where there is no echo."""
-        raw_probability = self._detectors[0].speech_probability(raw)
-        if self._echoless_frames * FRAME_MS >= tuning.NO_ECHO_PROOF_MS:
-            return raw.copy(), raw_probability
-        probability = self._detectors[1].speech_probability(clean)
+        """The canceller also dulls a person who talks over an answer, so it is used only while there is an echo."""
+        probability = self._detectors[0].speech_probability(raw)
+        if not self.echo_heard and probability >= tuning.SPEECH / 2 and self.echo.hears_itself():
+            self.suspect_echo()
+        if not self.echo_heard:
+            return raw.copy(), probability
         if self.echo.playing:
-            loud = raw_probability >= tuning.SPEECH
-            self._echoless_frames = 0 if loud else self._echoless_frames + 1
-            self._echo_frames += loud and probability < tuning.SPEECH
-        # Until an echo is proven, Whisper gets the sound as it came, with its first syllable whole.
-        return (clean if self.echo_heard else raw).copy(), probability
+            self._echoless_frames = 0 if probability >= tuning.SPEECH / 2 else self._echoless_frames + 1
+            self.echo_heard = self._echoless_frames * FRAME_MS < tuning.NO_ECHO_MS
+        return clean.copy(), self._detectors[1].speech_probability(clean)
 
     def _has_faded(self, frame: Samples, probability: float) -> bool:
         level_db = max(_SILENCE_DB, 10 * float(np.log10(np.square(frame).mean() + 1e-12)))

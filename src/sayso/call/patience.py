@@ -20,11 +20,13 @@ def finishedness(heard: Transcript, end_chance: float | None) -> float:
     """From 0 (cut off) to 1, by Whisper's ear for the ending and the language model's sense of it."""
     if is_sure_question(heard):
         return 1.0
-    by_ear = max(tuning.CLOSED_FLOOR, _between(heard.closed, *tuning.CLOSED_CHANCE))
+    closed = tuning.UNMARKED_CLOSED if heard.unmarked else min(max(heard.closed, 0.05), 0.95)
+    by_ear = max(tuning.CLOSED_FLOOR, _between(closed, *tuning.CLOSED_CHANCE))
     if end_chance is None:
         return by_ear * tuning.UNJUDGED_STATEMENT
-    low, high = tuning.END_CHANCE
-    return by_ear * _between(math.log(max(end_chance, low)), math.log(low), math.log(high))
+    odds = end_chance * closed / (1 - closed)  # the evidence of two witnesses multiplies
+    low, high = tuning.END_ODDS
+    return by_ear * _between(math.log(max(odds, low)), math.log(low), math.log(high))
 
 
 def hold_ms(patience: Patience, finished: float, hesitation_ms: float) -> float:

@@ -22,13 +22,15 @@ LEAD_OUT_MS = 256
 
 # The wait after a turn that seems finished, and after one that seems cut off. People answer in about 200 ms,
 # and pause for up to about 2 s while they look something up.
-HOLD_MS = {"quick": (180, 800), "natural": (250, 1800), "patient": (950, 3500)}
-# The model's chance that the message ends here, from "surely not" to "it may well". Even plainly finished
-# statements score only about 0.2, since a writer can always add a sentence.
-END_CHANCE = (0.003, 0.11)
-# The same for Whisper's chance of a closing mark. It leaves the mark off many short commands, so this cue
+HOLD_MS = {"quick": (180, 800), "natural": (250, 1720), "patient": (950, 3500)}
+# The odds that the message ends here, from "surely not" to "it may well". They are low even for plainly finished
+# statements, since a writer can always add a sentence.
+END_ODDS = (0.006, 0.016)
+# Whisper now and then writes in lower case with no marks at all. Its missing mark then says nothing.
+UNMARKED_CLOSED = 0.75
+# Whisper's chance of a closing mark, likewise. It leaves the mark off many short commands, so this cue
 # alone never counts for less than CLOSED_FLOOR.
-CLOSED_CHANCE = (0.25, 0.7)
+CLOSED_CHANCE = (0.25, 0.55)
 CLOSED_FLOOR = 0.35
 # A question that Whisper is this sure of hands over the turn, and the model need not be asked.
 SURE_QUESTION = 0.85
@@ -46,10 +48,9 @@ FALSE_ALARM_MS = 400
 # People start to answer a question a little before it ends, or up to about a second after.
 QUESTION_EARLY_MS = 700
 QUESTION_LATE_MS = 1000
-# There is an echo once the canceller has removed this much speech. There is none, as with headphones, once the
-# microphone has been free of speech for this much playback, which is more than any loudspeaker's delay.
-ECHO_PROOF_MS = 500
-NO_ECHO_PROOF_MS = 900
+# The echo has gone, as when headphones are plugged in, once the microphone has been free of speech for this much
+# playback, which is more than any loudspeaker's delay.
+NO_ECHO_MS = 1200
 # An echo is words this like (from 0 to 1) the ones that were playing within this long of its start.
 ECHO_LIKENESS = 0.7
 ECHO_REACH_MS = 1500
@@ -62,9 +63,10 @@ PEEK_MS = 800
 # Fewer words than this, caught in mid-flow, may be half of a nod.
 PEEK_WORDS = 3
 
-# Doubtful words are read again, more slowly, after this long: by then the guess may have been dropped, or
-# a soft last syllable may have come in.
-SECOND_LOOK_MS = 100
+# Words that are doubtful, or seem to break off, are read again after this long. By then the guess
+# may have been dropped, or a soft last syllable may have come in.
+SECOND_LOOK_MS = 200
+BREAKS_OFF = 0.45
 # Once this much speech is unread, its first part is recognised for good. The rest then fits Whisper's
 # quick window, and the gap does not grow with the length of the turn.
 SETTLE_MS = 5500
@@ -73,6 +75,6 @@ STARVED_MS = 400
 # Sound is made and sent this far ahead of playback: enough to ride out a hiccup, little to waste.
 LEAD_MS = 4000
 # Enough for the first piece of an answer, after which the voice needs the cores.
-FIRST_PIECE_TOKENS = 7
+FIRST_PIECE_TOKENS = 5
 # About a minute and a half of speech.
 SPOKEN_MAX_TOKENS = 320

@@ -36,7 +36,7 @@ class Surroundings:
 
 class Turn:
     def __init__(self, call: Surroundings, recogniser: Recogniser, situation: Situation) -> None:
-        self._call, self._situation = call, situation
+        self._call, self.situation = call, situation
         self.id = new_id()
         self.utterance = Utterance(recogniser, call.tasks, call.options().vocabulary, self._read_settled_words)
         self.peak_probability = 0.0
@@ -100,12 +100,12 @@ class Turn:
         if self._context and self._call.taker.in_turn and not self._call.taker.quiet_ms:
             self._call.tasks.start(self._call.brain.chance_of_end(self._context, self.utterance.settled))
 
-    async def _read(self) -> tuple[Transcript, Meaning]:
-        heard = await self.utterance.read()
+    async def _read(self, final: bool = True) -> tuple[Transcript, Meaning]:
+        heard = await self.utterance.read(final)
         if self.repaired and self.question:  # a clatter does not undo words that were stored
             heard, meaning = Transcript(self.question.text) if heard.is_noise else heard, Meaning.WORDS
         else:
-            meaning = meaning_of(heard, self.peak_probability, self._situation)
+            meaning = meaning_of(heard, self.peak_probability, self.situation)
             if meaning is Meaning.NOD and not self._call.taker.over_answer:
                 meaning = Meaning.WORDS
         if meaning is Meaning.WORDS and self._call.options().captions:
@@ -113,7 +113,7 @@ class Turn:
         return heard, meaning
 
     async def _peek(self) -> None:
-        heard, meaning = await self._read()
+        heard, meaning = await self._read(final=False)
         if len(heard.text.split()) >= tuning.PEEK_WORDS:
             self._call.apply(self._call.taker.heard(meaning))
 

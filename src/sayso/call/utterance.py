@@ -29,12 +29,12 @@ class Utterance:
         if speaking and self._overlong() and not (self._settling and not self._settling.done()):
             self._settling = self._tasks.start(self._settle())
 
-    async def read(self) -> Transcript:
-        """All the words so far."""
+    async def read(self, final: bool = True) -> Transcript:
+        """All the words so far. Unless they may be `final`, a quick look will do."""
         if self._settling and not self._settling.done():
             await asyncio.wait([self._settling])
         settled = self.settled  # more may be settled meanwhile
-        heard = await self._listen(None)
+        heard = await self._listen(None, lambda heard: final and (heard.doubtful or _breaks_off(heard)))
         if not settled:
             return heard
         return Transcript(join(settled, "" if heard.is_noise else heard.text), heard.closed)
@@ -48,7 +48,7 @@ class Utterance:
             power = [np.square(frame).mean() for frame in self.frames[first : self._settled_frames + _SETTLE_FRAMES]]
             # The quietest 160 ms is a gap between words far more often than one inside a word.
             cut = first + int(np.argmin(np.convolve(power[:-_MARGIN_FRAMES], np.ones(5), "valid"))) + 3
-            heard = await self._listen(cut)
+            heard = await self._listen(cut, lambda heard: heard.doubtful)
             self._settled_frames = cut
             if not heard.is_noise:
                 # Whisper closes whatever it is given. Only a mark that it was sure of is kept.
@@ -56,15 +56,19 @@ class Utterance:
                 self.settled = join(self.settled, heard.text if sure else heard.text.rstrip(".…-"))
                 self._on_settled()
 
-    async def _listen(self, until: int | None) -> Transcript:
+    async def _listen(self, until: int | None, look_again: Callable[[Transcript], bool]) -> Transcript:
         span = slice(self._settled_frames, until)
         context = join(self._vocabulary, self.settled[-120:])
         heard = await self._recogniser.listen(np.concatenate(self.frames[span]), context)
-        if heard.doubtful:
+        if look_again(heard):
             await asyncio.sleep(tuning.SECOND_LOOK_MS / 1000)
             context = "" if heard.looped else context
-            heard = await self._recogniser.listen(np.concatenate(self.frames[span]), context, careful=True)
+            heard = await self._recogniser.listen(np.concatenate(self.frames[span]), context, careful=heard.doubtful)
         return heard
+
+
+def _breaks_off(heard: Transcript) -> bool:
+    return heard.closed < tuning.BREAKS_OFF and not heard.unmarked
 
 
 def join(*texts: str) -> str:

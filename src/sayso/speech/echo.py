@@ -11,12 +11,21 @@ from sayso.speech.audio import EAR_RATE, WIRE_RATE, Samples
 # A microphone that is this far behind the loudspeaker has stopped sending, and never heard the sound in between.
 STALE_S = 0.5
 
+# The microphone's last 400 ms is looked for in the last second played, which covers a delay of 600 ms.
+_HEARD, _PLAYED = 6400, 16384
+_SHORTEST = 2400  # with less than 150 ms of sound, chance matches are common
+_VOICE_BAND = slice(200 * _PLAYED // EAR_RATE, 5000 * _PLAYED // EAR_RATE)
+# How far the best delay must stand out from the others, in standard deviations. Other speech seldom reaches this.
+_STANDS_OUT = 9
+
 
 class EchoFilter:
     def __init__(self) -> None:
         self._canceller: EchoCanceller | None = None
         self._to_play: Samples = np.zeros(0, np.float32)
         self._ends_at = 0.0
+        self._heard: Samples = np.zeros(_HEARD, np.float32)
+        self._played: Samples = np.zeros(_PLAYED, np.float32)
 
     @property
     def playing(self) -> bool:
@@ -34,13 +43,35 @@ class EchoFilter:
 
     def clean(self, heard: Samples) -> Samples:
         """`heard` is at EAR_RATE, in whole blocks of 10 ms."""
+        self._heard = np.concatenate([self._heard, heard])[-_HEARD:]
         if not self._canceller:
             return heard
         self._skip_stale()
         played, self._to_play = self._to_play[: len(heard)], self._to_play[len(heard) :]
-        return self._canceller.process(heard, np.pad(played, (0, len(heard) - len(played))))
+        played = np.pad(played, (0, len(heard) - len(played)))
+        self._played = np.concatenate([self._played, played])[-_PLAYED:]
+        return self._canceller.process(heard, played)
+
+    def hears_itself(self) -> bool:
+        """Whether the microphone holds a delayed copy of what was played, by the phase of their cross-spectrum."""
+        enough = min(np.count_nonzero(self._played), np.count_nonzero(self._heard)) > _SHORTEST
+        return bool(enough and self._likeness() > _STANDS_OUT)
+
+    def _likeness(self) -> float:
+        cross = np.fft.rfft(_faded(self._heard), _PLAYED).conj() * np.fft.rfft(_faded(self._played))
+        phases = np.zeros_like(cross)
+        phases[_VOICE_BAND] = np.exp(1j * np.angle(cross[_VOICE_BAND]))
+        by_delay = np.fft.irfft(phases)[: _PLAYED - _HEARD]
+        return float(np.abs(by_delay).max() / by_delay.std())
 
     def _skip_stale(self) -> None:
         left_s = self._ends_at - time.monotonic()
         if len(self._to_play) / EAR_RATE > left_s + STALE_S:
             self._to_play = self._to_play[max(0, len(self._to_play) - int(left_s * EAR_RATE)) :]
+
+
+def _faded(sound: Samples) -> Samples:
+    """Two abrupt edges would look like a copy of each other."""
+    steps = np.arange(len(sound))
+    ramp = np.minimum(np.minimum(steps, steps[::-1]) / 320, 1)
+    return np.asarray(sound * np.sin(ramp * np.pi / 2) ** 2, np.float32)

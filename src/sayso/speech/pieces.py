@@ -11,7 +11,7 @@ Ending = Literal["word", "clause", "sentence"]
 
 # For the first pieces in turn: the words needed to cut at a clause, to cut after a long word, and to cut anyway.
 # The listener waits for the first piece, and each one buys the time to make a longer one.
-GROWTH = ((1, 3, 4), (2, 8, 11), (6, 18, 22), (18, 36, 42))
+GROWTH = ((1, 2, 3), (2, 7, 10), (6, 18, 22), (18, 36, 42))
 # Short words are mostly articles and prepositions, after which nobody pauses.
 LONG_WORD = 4
 # Longer than this it is a hash or a data address, not a word. Scripts without spaces are cut here at the latest.

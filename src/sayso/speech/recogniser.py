@@ -1,5 +1,6 @@
 """Whisper on CTranslate2."""
 
+import re
 from collections.abc import AsyncIterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -40,6 +41,10 @@ class Transcript:
         return self.looped or self.score < DOUBTFUL
 
     @property
+    def unmarked(self) -> bool:
+        return self.text.islower() and not any(mark in self.text for mark in ".,?!")
+
+    @property
     def is_noise(self) -> bool:
         # Whisper finds words in any noise, but doubts them. One sign alone must be strong: real words can score low.
         doubted = self.score < (DOUBTFUL if self.no_speech > NO_SPEECH else BASELESS)
@@ -54,7 +59,11 @@ class Recogniser:
         self._worker = worker
         self._whisper = WhisperModel(str(folder), device="cpu", compute_type="int8", cpu_threads=this_machine().threads)
         self._tokens = Tokenizer(self._whisper.hf_tokenizer, multilingual=True, task="transcribe", language="en")
-        self._full_stops = [self._whisper.hf_tokenizer.token_to_id(mark) for mark in ".?!"]
+        self._full_stops = [
+            number
+            for token, number in self._whisper.hf_tokenizer.get_vocab().items()
+            if re.fullmatch(r"""[%"')]?[.?!]["')]?""", token)
+        ]
         self._silence: Samples | None = None
 
     async def warm(self) -> None:
