@@ -36,7 +36,7 @@ class Ears:
         self._unframed: Samples = np.zeros((2, 0), np.float32)  # as it came, and with the echo removed
         self._levels_db: deque[float] = deque([_SILENCE_DB] * _PEAK_FRAMES, maxlen=_PEAK_FRAMES)
         self._floor_db = _SILENCE_DB
-        self._quiet_frames = 0
+        self._quiet_frames, self._faded = 0, False
 
     def hear(self, samples: Samples) -> Iterator[Frame]:
         self._unsampled = np.concatenate([self._unsampled, samples])
@@ -74,4 +74,5 @@ class Ears:
         peak_db = max(self._levels_db)
         # In a room as loud as the voice, the level says nothing.
         near_floor = level_db < self._floor_db + tuning.NEAR_FLOOR_DB and level_db < peak_db - tuning.FADED_DB / 2
-        return near_floor or level_db < peak_db - tuning.FADED_DB
+        self._faded = near_floor or level_db < peak_db - (tuning.STILL_FADED_DB if self._faded else tuning.FADED_DB)
+        return self._faded

@@ -13,6 +13,8 @@ DETECTOR_LAG_MS = 64
 # room's own noise. Both are relative, so a quiet microphone behaves like a loud one.
 FADED_DB = 27
 NEAR_FLOOR_DB = 4
+# The puff that releases a last "k" or "t" stays under this, and is not worth a new guess.
+STILL_FADED_DB = 19
 # A fade that Silero still calls speech after this long is soft speech, and its guess is dropped.
 LONGEST_FADE_MS = 256
 # Sound kept from before the onset, since a soft first syllable comes before the detector is sure.
