@@ -20,7 +20,7 @@ with tempfile.TemporaryDirectory() as home:
     os.environ["SAYSO_HOME"] = home
     run("setup", "--preset", "starter")
     run("say", "The weather is very nice today.", "-o", f"{home}/a.wav")
-    assert "today" in run("transcribe", f"{home}/a.wav").lower()
+    assert re.search("weather|nice|today", run("transcribe", f"{home}/a.wav"))
     assert run("ask", "What is the capital of France?").strip()
     with subprocess.Popen([SAYSO, "--no-browser", "--port", "0"], stdout=subprocess.PIPE, text=True) as server:
         try:

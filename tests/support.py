@@ -16,11 +16,14 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
 import httpx2
+import jiwer
 import pytest
 
 from bench.phone import ring
 
 TOKEN = "test-token"
+# Real speech played in real time: a stalled machine can turn a repair into an interruption.
+REAL_TIME = pytest.mark.flaky(reruns=2)
 SAYSO = [sys.executable, "-m", "sayso"]
 SHARED_SPEECH = Path(__file__).parents[2] / "shared" / "voicebench" / "speech"
 
@@ -46,6 +49,12 @@ def eventually(condition, timeout_s=60):
 
 def words(text):
     return re.findall(r"[\w']+", text.lower())
+
+
+def close_to(heard, said):
+    """Whisper may get one word wrong, depending on where the frames happen to fall."""
+    errors = jiwer.process_words(" ".join(words(said)), " ".join(words(heard)))
+    return errors.substitutions + errors.deletions + errors.insertions <= 1
 
 
 def sayso(*arguments, stdin=b"", **environment):

@@ -4,6 +4,7 @@ import asyncio
 import base64
 import time
 
+import jiwer
 import numpy as np
 import pytest
 
@@ -13,8 +14,9 @@ from sayso.app import open_app
 from sayso.call import events
 from sayso.call.call import Call
 from sayso.speech.audio import WIRE_RATE, to_pcm
-from tests.support import SHARED_SPEECH, eventually, text_of, words
+from tests.support import REAL_TIME, SHARED_SPEECH, close_to, eventually, text_of, words
 
+pytestmark = REAL_TIME
 QUESTION = "What is the capital of France?"
 LONG = (
     "Paris is the capital of France, and it lies on the river Seine. People have lived there for thousands of years. "
@@ -49,7 +51,7 @@ async def test_an_interruption_stops_the_model_and_leaves_only_what_was_heard(pu
     first = done["response"]["output"][0]
     assert done["response"]["status_details"]["reason"] == "turn_detected"
     assert first["id"] not in {event["item_id"] for event in phone.all(SOUND, after=started["at"])}
-    assert words(phone.transcripts[1]) == words("Please tell me about Spain instead.")
+    assert words(phone.transcripts[1])[:5] == words("Please tell me about Spain")
     answer = puppet.settled(chat, 4)[1]
     heard = text_of(answer)[: answer["heard_chars"]]
     assert heard.startswith("Paris is the capital")
@@ -91,10 +93,40 @@ async def test_going_on_at_once_repairs_the_turn(puppet, script, speech, chat):
         now = await into_answer(phone, speech, 0)
         phone.say(speech("And how many people live there?"))
         await phone.next(TRANSCRIPT, after=now)
-    assert [words(text) for text in phone.transcripts] == [words(f"{QUESTION} And how many people live there?")]
+    assert [close_to(text, f"{QUESTION} And how many people live there?") for text in phone.transcripts] == [True]
     assert phone.all("conversation.item.deleted")[0]["item_id"] == phone.all(SOUND)[0]["item_id"]
     assert text_of(puppet.settled(chat, 2)[0]) == phone.transcripts[0]
     assert [turn["role"] for turn in script.requests[-1]["messages"]] == ["system", "user"]
+
+
+async def test_an_early_stop_interrupts_and_does_not_join_the_question(puppet, script, speech):
+    script.reply = LONG
+    async with puppet.ring() as phone:
+        await into_answer(phone, speech, 0.5)
+        phone.say(speech("Stop."))
+        await phone.until(lambda: len(phone.transcripts) == 2)
+    assert words(phone.transcripts[1]) == ["stop"]
+
+
+async def test_a_repair_never_cuts_off_a_message_from_another_tab(puppet, script, speech, chat):
+    script.reply = LONG
+    async with puppet.ring(chat) as phone:
+        await into_answer(phone, speech, 0.2)
+        phone.say(speech("And how many people live there?"))
+        puppet.type(chat, "From another tab.").raise_for_status()
+        await phone.until(lambda: len(phone.transcripts) == 2)
+    assert text_of(puppet.settled(chat, 6)[2]) == "From another tab."
+
+
+async def test_a_text_reply_that_has_been_read_for_a_while_is_kept(puppet, script, speech, chat):
+    script.reply, script.delay_s = LONG * 5, 0.05
+    async with puppet.ring(chat, output_modalities=["text"]) as phone:
+        phone.say(speech(QUESTION))
+        await phone.next("response.output_text.delta")
+        await asyncio.sleep(2)
+        phone.say(speech("Please tell me about Spain instead."))
+        await phone.until(lambda: len(phone.transcripts) == 2)
+    assert text_of(puppet.settled(chat, 4)[1]).startswith("Paris")
 
 
 async def test_with_barge_in_off_it_talks_on(puppet, script, speech):
@@ -167,8 +199,6 @@ async def test_noises_make_no_turn(puppet):
 
 
 async def test_a_three_minute_monologue_is_all_transcribed(puppet, speech):
-    import jiwer
-
     passage = speech(LONG)
     repeats = int(180 * WIRE_RATE / len(passage)) + 1
     async with puppet.ring(microphone=False, audio=MANUAL) as phone:

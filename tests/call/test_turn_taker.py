@@ -121,6 +121,9 @@ def test_a_long_interruption_stops_the_answer_before_it_ends():
 def test_with_barge_in_off_only_a_silent_answer_gives_way():
     assert say(answering(500, barge_in=False)) == []
     assert A.REPAIR in say(answering(0, barge_in=False))
+    pressed = answering(3000, barge_in=False)
+    pressed.held_open = True
+    assert A.INTERRUPT in say(pressed)
 
 
 def test_a_nod_becomes_a_turn_if_the_client_cancels_the_answer():

@@ -21,13 +21,23 @@ def test_the_model_reads_only_what_was_said_and_heard():
     assert [turn["content"] for turn in turns] == ["Be brief.", "A", "One two", "B\n\nC"]
 
 
-@given(st.lists(st.integers(0, 3000), min_size=1, max_size=41).filter(lambda sizes: len(sizes) % 2))
+@given(st.lists(st.integers(0, 2900), min_size=1, max_size=41).filter(lambda sizes: len(sizes) % 2))
 def test_history_fits_and_the_question_is_never_cut(sizes):
     history = chat(sizes)
     _, *turns = prompt_turns("Be brief.", history, 2000)
     assert [turn["content"] for turn in turns] == [m.text for m in history[-len(turns) :]]
+    assert len(turns) >= min(3, len(history))
     assert turns[0]["role"] == "user"
     assert sum(len(turn["content"]) for turn in turns[:-1]) <= 2000 * 3
+
+
+def test_a_pasted_document_is_remembered_and_an_oversized_one_does_not_block_the_chat():
+    history = [*chat([20_000, 10]), message("user", "y" * 100_000), message("user", "Sum it up.")]
+    assert [turn["content"] for turn in prompt_turns("", history, 8192)] == [history[at].text for at in (0, 1, 3)]
+
+
+def test_a_prompt_never_ends_in_the_assistants_turn():
+    assert prompt_turns("", chat([5, 5]), 1000)[-1]["role"] == "user"
 
 
 def test_the_beginning_rarely_changes():

@@ -16,7 +16,7 @@ def test_what_is_said_can_be_transcribed(starter, tmp_path):
     assert sayso("say", f"**{SENTENCE}**", "-o", tmp_path / "ü x.wav").returncode == 0
     with wave.open(str(tmp_path / "ü x.wav")) as wav:
         assert 1 < wav.getnframes() / wav.getframerate() < 5
-    assert {"weather", "london", "today"} < set(words(sayso("transcribe", tmp_path / "ü x.wav").stdout))
+    assert len(set(words(SENTENCE)) & set(words(sayso("transcribe", tmp_path / "ü x.wav").stdout))) >= 5
 
 
 @pytest.mark.parametrize(("name", "codec", "rate"), [("a.m4a", "aac", 44_100), ("a.wav", "pcm_mulaw", 8000)])
@@ -65,6 +65,7 @@ def test_ask_on_the_embedded_model_needs_no_network(starter):
     ("arguments", "stdin", "sent"),
     [
         (["Hi"], b"", "Hi"),
+        ([], "What’s 20°C?".encode(), "What’s 20°C?"),
         ([], "¿Qué tal?\n".encode(), "¿Qué tal?"),
         (["Sum up:"], "Un café".encode("utf-16"), "Sum up:\n\nUn café"),
         (["Sum up:"], "Un café".encode("utf-8-sig"), "Sum up:\n\nUn café"),

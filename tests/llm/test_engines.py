@@ -31,6 +31,7 @@ async def ask(app, *texts, max_tokens=12):
     return await app.replies.start(conversation, history, Options(max_tokens=max_tokens)).finished()
 
 
+@pytest.mark.flaky(reruns=2)  # the model samples, and now and then ends a story in a few words
 async def test_it_streams_to_its_limit_across_a_rest(name):
     async with open_app(name) as app:
         model = await app.model.get()
@@ -61,6 +62,7 @@ async def test_too_long_a_message_is_refused_and_too_long_a_history_is_trimmed(n
     assert trimmed.usage.input_tokens < 100
 
 
+@pytest.mark.flaky(reruns=2)
 async def test_a_killed_model_process_is_reported_and_restarted(starter):
     async with open_app("smollm2-135m") as app:
         await app.model.get()

@@ -3,8 +3,9 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from tests.support import eventually, free_port, serving
+from tests.support import REAL_TIME, eventually, free_port, serving
 
+pytestmark = REAL_TIME
 QUESTION = "What is the capital of France?"
 LONG = "Paris is the capital of France, and it lies on the river Seine. People have lived there for many years. " * 3
 RELEASED = """seen.tracks.every((track) => track.readyState === "ended") && seen.urls.size === 0

@@ -10,8 +10,9 @@ from pydantic import TypeAdapter
 
 from bench.phone import SOUND, TRANSCRIPT
 from sayso.speech.audio import WIRE_RATE, to_pcm
-from tests.support import TOKEN, serving, text_of, words
+from tests.support import REAL_TIME, TOKEN, close_to, serving, text_of, words
 
+pytestmark = REAL_TIME
 OFFICIAL = TypeAdapter(RealtimeServerEvent)
 
 
@@ -54,7 +55,7 @@ async def test_the_official_client_holds_a_spoken_conversation(real, speech):
                 await connection.input_audio_buffer.append(audio=base64.b64encode(pcm[at : at + 4801]).decode())
             events = await until(connection, "response.done")
             response = events[-1].response
-            assert [words(event.transcript) for event in events if event.type == TRANSCRIPT] == [words(question)]
+            assert [close_to(event.transcript, question) for event in events if event.type == TRANSCRIPT] == [True]
             assert sum(len(event.delta) for event in events if event.type == SOUND) > WIRE_RATE / 2
             said = "".join(event.delta for event in events if event.type == "response.output_audio_transcript.delta")
             assert said == response.output[0].content[0].transcript

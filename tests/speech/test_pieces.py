@@ -31,6 +31,8 @@ from sayso.speech.pieces import Splitter, split
         ("It raised $2.5 million, then £3bn.", ["It raised 2.5 million dollars, then 3 billion pounds."]),
         ("Pay $5 today or $6", ["Pay 5 dollars today or 6 dollars"]),
         ("Salt & pepper<br> at 20°C, 2*3", ["Salt and pepper at 20°C, 2 times 3"]),
+        ("So 2^10 or 2**3 if x<y", ["So 2 to the power of 10 or 2 to the power of 3 if x less than y"]),
+        ("Press <Enter> now", ["Press Enter now"]),
         ("Say [[h@l'oU]] now.", ["Say h@l'oU now."]),
     ],
 )

@@ -23,7 +23,7 @@ class Answer:
         self._paused = self._written = False
         self._told_chars = self._sounded_chars = 0
         self.playback = Playback()
-        self.worded_at = self.voiced_at = 0.0
+        self.worded_at = self.voiced_at = self._first_told_at = 0.0
         self.reply = start_reply(self._on_text)
         self.reply.task.add_done_callback(self._on_written)
         self.message = self.reply.message
@@ -64,6 +64,7 @@ class Answer:
                 pass
             elif self._told_chars < (due := self._due_chars()):
                 text, self._told_chars = self.message.text[self._told_chars : due], due
+                self._first_told_at = self._first_told_at or now
                 yield AnswerText(self.message, text)
                 continue
             elif lead_ms > tuning.LEAD_MS:
@@ -90,7 +91,10 @@ class Answer:
 
     @property
     def played_ms(self) -> float:
-        return self.playback.position_ms(time.monotonic())
+        """How far the listener is, or with no voice how long the text has been there to read."""
+        if self._voice:
+            return self.playback.position_ms(time.monotonic())
+        return (time.monotonic() - self._first_told_at) * 1000 if self._first_told_at else 0.0
 
     def report(self, played_ms: float) -> None:
         if not self._paused:

@@ -4,6 +4,7 @@ import asyncio
 import time
 from collections import deque
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -149,8 +150,8 @@ class Call:
         taker.patience, taker.barge_in, taker.held_open = options.patience, options.barge_in, options.held_open
         for frame in self._ears.hear(samples):
             self._heard_ms += FRAME_MS
-            if self._ears.echo_heard and taker.over_answer and self._turn and not self._turn.situation.echo_heard:
-                self.clear_turn()  # it was the echo; a person who spoke too will be heard again at once
+            if self._turn and self._ears.echo_heard and not self._turn.situation.echo_heard:
+                self._turn.situation = replace(self._turn.situation, echo_heard=True, leaked=True)
             self._lead_in.append(frame.samples)
             if answer := self._mouth.current:
                 taker.answer_played(answer.played_ms)
@@ -190,16 +191,21 @@ class Call:
             case Action.COMMIT, Turn() as turn:
                 self._close(turn)
                 self._commit(turn)
-            case Action.INTERRUPT, Turn() as turn:
-                self._mouth.cut("turn_detected")
-                self._keep_recording()
-                turn.read_ahead()
-            case Action.REPAIR, Turn() as turn if earlier := self._answered:
+            case Action.REPAIR, Turn() as turn if (earlier := self._answered) and self._can_repair(turn):
                 self._emit(events.SpeechStopped(turn.id, self._heard_ms))
                 self._answered = None
                 turn.continue_from(earlier)
                 self._mouth.retract()
                 turn.read_ahead()
+            case Action.INTERRUPT | Action.REPAIR, Turn() as turn:
+                self._mouth.cut("turn_detected")
+                self._keep_recording()
+                turn.read_ahead()
+
+    def _can_repair(self, turn: Turn) -> bool:
+        """A "stop" is no part of the question, and a message typed meanwhile must not be cut off the branch."""
+        answer = self._mouth.current
+        return bool(answer and not turn.halts and self.conversation.history()[-1].id == answer.message.id)
 
     def _begin(self) -> None:
         assert self._recogniser
@@ -218,7 +224,7 @@ class Call:
         self._answer_ended()
         question, answer = turn.finish()
         self._answered = turn
-        self._emit(events.Heard(question, len(turn.utterance.frames) * FRAME_MS / 1000, turn.repaired))
+        self._emit(events.Heard(question, len(turn.frames) * FRAME_MS / 1000, turn.repaired))
         if answer:
             self._play(answer, turn.stopwatch)
         else:
@@ -247,7 +253,7 @@ class Call:
     def _keep_recording(self) -> None:
         turn, self._answered = self._answered, None
         if turn and turn.question and self.options.keep_recordings:
-            self._archive.keep(turn.question, turn.utterance.frames, EAR_RATE)
+            self._archive.keep(turn.question, turn.frames, EAR_RATE)
 
     def _emit(self, event: events.CallEvent) -> None:
         self._emit_only(event)

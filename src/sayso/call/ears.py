@@ -31,7 +31,8 @@ class Ears:
     def __init__(self) -> None:
         self.echo = EchoFilter()
         self._detectors = VoiceDetector(), VoiceDetector()
-        self.echo_heard, self._echoless_frames = False, 0
+        self.echo_heard = self._cancelling = False
+        self._echoless_frames = 0
         self._unsampled: Samples = np.zeros(2 * _OVERLAP, np.float32)
         self._unframed: Samples = np.zeros((2, 0), np.float32)  # as it came, and with the echo removed
         self._levels_db: deque[float] = deque([_SILENCE_DB] * _PEAK_FRAMES, maxlen=_PEAK_FRAMES)
@@ -58,7 +59,9 @@ class Ears:
         probability = self._detectors[0].speech_probability(raw)
         if not self.echo_heard and probability >= tuning.SPEECH / 2 and self.echo.hears_itself():
             self.suspect_echo()
-        if not self.echo_heard:
+        # Found during a pause, the echo is already over, and whoever is speaking should be heard as they are.
+        self._cancelling = self.echo_heard and (self._cancelling or self.echo.playing)
+        if not self._cancelling:
             return raw.copy(), probability
         if self.echo.playing:
             self._echoless_frames = 0 if probability >= tuning.SPEECH / 2 else self._echoless_frames + 1

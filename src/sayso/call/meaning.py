@@ -29,6 +29,8 @@ class Situation:
     # What the loudspeaker was saying, and whether the microphone is known to pick it up.
     playing: str = ""
     echo_heard: bool = False
+    # The echo was found only after this sound began, so the canceller had not removed it.
+    leaked: bool = False
 
 
 def meaning_of(heard: Transcript, peak_probability: float, situation: Situation) -> Meaning:
@@ -36,6 +38,8 @@ def meaning_of(heard: Transcript, peak_probability: float, situation: Situation)
     if heard.is_noise or (heard.doubtful and peak_probability < tuning.CLEAR_SPEECH):
         return Meaning.NOISE
     halts = bool(_HALT.intersection(words))
+    if situation.leaked and len(words) <= tuning.ECHO_SCRAP_WORDS and not halts:
+        return Meaning.NOISE
     # People do repeat what they have just heard, above all to choose among a question's options.
     suspect = situation.echo_heard or (situation.over_answer and not situation.after_question and not halts)
     if suspect and _repeats(words, _words(situation.playing)):
@@ -44,6 +48,10 @@ def meaning_of(heard: Transcript, peak_probability: float, situation: Situation)
         return Meaning.WORDS
     mumble = len(words) <= 2 and (heard.doubtful or peak_probability < tuning.CLEAR_SPEECH)
     return Meaning.NOD if mumble or (len(words) <= 8 and _NOD.fullmatch(" ".join(words) + " ")) else Meaning.WORDS
+
+
+def is_halt(text: str) -> bool:
+    return len(words := _words(text)) <= 2 and bool(_HALT.intersection(words))
 
 
 def _words(text: str) -> list[str]:

@@ -56,6 +56,8 @@ NO_ECHO_MS = 1200
 # An echo is words this like (from 0 to 1) the ones that were playing within this long of its start.
 ECHO_LIKENESS = 0.7
 ECHO_REACH_MS = 1500
+# Pausing ends an echo, so what leaks through before then is a few garbled words.
+ECHO_SCRAP_WORDS = 4
 # Output delay and reverberation: how long after an answer's end a sound may still be its echo.
 ECHO_TAIL_MS = 500
 # The answer resumes a little early, so that the word at the break is heard whole.

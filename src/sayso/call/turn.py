@@ -2,20 +2,21 @@
 
 import asyncio
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from sayso.call import events, tuning
 from sayso.call.answer import Answer
 from sayso.call.brain import Brain, Context
-from sayso.call.meaning import Situation, meaning_of
+from sayso.call.meaning import Situation, is_halt, meaning_of
 from sayso.call.options import CallOptions
 from sayso.call.patience import closed_text, finishedness, is_sure_question
 from sayso.call.stopwatch import Stopwatch
 from sayso.call.turn_taker import Action, Meaning, TurnTaker
-from sayso.call.utterance import Utterance
+from sayso.call.utterance import Utterance, join
 from sayso.chat.conversation import Conversation
 from sayso.domain.messages import Message, new_id
 from sayso.runtime.tasks import Tasks, explain
+from sayso.speech.audio import Samples
 from sayso.speech.recogniser import Recogniser, Transcript
 from sayso.speech.vad import FRAME_MS
 
@@ -41,7 +42,10 @@ class Turn:
         self.utterance = Utterance(recogniser, call.tasks, call.options().vocabulary, self._read_settled_words)
         self.peak_probability = 0.0
         self.wants_answer = True
-        self.repaired = False
+        self.repaired = self.halts = False
+        self._earlier_text = ""
+        self._earlier_frames: list[Samples] = []
+        self._words_heard: Transcript | None = None
         self.closed = asyncio.Event()
         self.stopwatch = Stopwatch()
         self.question: Message | None = None
@@ -72,8 +76,13 @@ class Turn:
 
     def continue_from(self, earlier: "Turn") -> None:
         """Become the rest of a turn that was ended too soon."""
-        earlier.utterance.add(self.utterance.frames, speaking=True)
-        self.id, self.utterance, self.question, self.repaired = earlier.id, earlier.utterance, earlier.question, True
+        assert earlier.question
+        self.id, self.question, self.repaired = earlier.id, earlier.question, True
+        self._earlier_text, self._earlier_frames = earlier.question.text, earlier.frames
+
+    @property
+    def frames(self) -> list[Samples]:
+        return self._earlier_frames + self.utterance.frames
 
     def finish(self) -> tuple[Message, Answer | None]:
         """The message, and the answer to it if one is wanted."""
@@ -98,18 +107,20 @@ class Turn:
 
     def _read_settled_words(self) -> None:
         if self._context and self._call.taker.in_turn and not self._call.taker.quiet_ms:
-            self._call.tasks.start(self._call.brain.chance_of_end(self._context, self.utterance.settled))
+            settled = join(self._earlier_text, self.utterance.settled)
+            self._call.tasks.start(self._call.brain.chance_of_end(self._context, settled))
 
     async def _read(self, final: bool = True) -> tuple[Transcript, Meaning]:
         heard = await self.utterance.read(final)
-        if self.repaired and self.question:  # a clatter does not undo words that were stored
-            heard, meaning = Transcript(self.question.text) if heard.is_noise else heard, Meaning.WORDS
-        else:
-            meaning = meaning_of(heard, self.peak_probability, self.situation)
-            if meaning is Meaning.NOD and not self._call.taker.over_answer:
-                meaning = Meaning.WORDS
-        if meaning is Meaning.WORDS and self._call.options().captions:
-            self._call.emit(events.Caption(self.id, heard.text))
+        meaning = meaning_of(heard, self.peak_probability, self.situation)
+        if meaning is Meaning.NOD and not self._call.taker.over_answer:
+            meaning = Meaning.WORDS
+        if meaning is Meaning.WORDS:
+            self._words_heard, self.halts = heard, is_halt(heard.text)
+            if self._call.options().captions:
+                self._call.emit(events.Caption(self.id, join(self._earlier_text, heard.text)))
+        elif self.repaired and self._words_heard:  # the answer is gone, and a clatter does not undo the words
+            return self._words_heard, Meaning.WORDS
         return heard, meaning
 
     async def _peek(self) -> None:
@@ -118,14 +129,12 @@ class Turn:
             self._call.apply(self._call.taker.heard(meaning))
 
     async def _guess(self) -> None:
-        call, utterance = self._call, self.utterance
+        call = self._call
         try:
             heard, meaning = await self._read()
             call.apply(call.taker.heard(meaning))
             if meaning is Meaning.NOISE or call.taker.over_answer or self.closed.is_set():
                 return
-            if self.utterance is not utterance:  # repaired just now: both pieces are read as one
-                heard, _ = await self._read()
             self.stopwatch.recognised()
             call.apply(call.taker.judged(await self._draft_and_judge(heard)))
         except Exception as error:  # the turn must not stay open for ever
@@ -134,6 +143,7 @@ class Turn:
 
     async def _draft_and_judge(self, heard: Transcript) -> float:
         call, options = self._call, self._call.options()
+        heard = replace(heard, text=join(self._earlier_text, heard.text))
         context = self._context or self.read_ahead()
         question = self._word(context, heard.text)
         graded = isinstance(options.patience, str) and self.wants_answer and not options.held_open

@@ -142,7 +142,7 @@ class TurnTaker:
         if not self._answering:
             self._turn = _Turn(None)
             return [Action.BEGIN]
-        if self._played_ms and not self.barge_in:
+        if self._played_ms and not (self.barge_in or self.held_open):  # a held button is meant
             return []
         repairs = self._repairable and self._played_ms < tuning.REPAIR_MS
         self._turn = _Turn(Action.REPAIR if repairs else Action.INTERRUPT)

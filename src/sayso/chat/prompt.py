@@ -1,6 +1,8 @@
 """From a branch of a chat to the turns that the model reads."""
 
+from collections import deque
 from collections.abc import Sequence
+from itertools import pairwise
 
 from sayso.domain.messages import Message
 from sayso.llm.provider import Turn
@@ -11,37 +13,42 @@ SPOKEN = (
     "short, plain sentences, with no lists, Markdown or emoji."
 )
 # The share of the window that earlier messages may fill; the rest is for the new message and its reply.
-HISTORY_SHARE = 0.6
+HISTORY_SHARE = 0.75
 
 
-def prompt_turns(instructions: str, history: Sequence[Message], window: int, overflows: int = 0) -> list[Turn]:
-    """`overflows` counts how often the model has found this prompt too long."""
-    turns: list[Turn] = []
-    for message in history:
-        # The model should not believe it said what nobody heard. Past reasoning is not sent again.
-        if not (text := message.text[: message.heard_chars]).strip():
-            continue
-        if turns and turns[-1]["role"] == message.role:  # many templates insist that roles alternate
-            turns[-1]["content"] += f"\n\n{text}"
+def prompt_turns(instructions: str, history: Sequence[Message], window: int) -> list[Turn]:
+    """The last message always goes in whole, and as many earlier ones as suit a window of this size."""
+    # The model should not believe it said what nobody heard. Past reasoning is not sent again.
+    said = [Turn(role=message.role, content=message.text[: message.heard_chars]) for message in history]
+    said = [turn for turn in said if turn["content"].strip()]
+    if said and said[-1]["role"] == "assistant":  # engines would take it for a reply to be finished
+        said.append(Turn(role="user", content="Go on."))
+    turns = [Turn(role="system", content=instructions)] if instructions else []
+    for turn in _fit(said[:-1], int(window * HISTORY_SHARE)) + said[-1:]:
+        if turns and turns[-1]["role"] == turn["role"]:  # many templates insist that roles alternate
+            turns[-1]["content"] += f"\n\n{turn['content']}"
         else:
-            turns.append(Turn(role=message.role, content=text))
-    kept = _fit(turns[:-1], int(window * HISTORY_SHARE) >> overflows) + turns[-1:]
-    return [Turn(role="system", content=instructions), *kept] if instructions else kept
+            turns.append(turn)
+    return turns
 
 
 def _fit(turns: list[Turn], budget: int) -> list[Turn]:
-    """Drop the oldest turns in large steps, so that the prompt's beginning, and its cache, rarely change."""
-    sizes = [_tokens(turn) for turn in turns]
-    first = total = 0
-    for last, size in enumerate(sizes):
+    """Drop the oldest exchanges in large steps, so that the prompt's beginning, and its cache, rarely change."""
+    starts = [at for at, turn in enumerate(turns) if at == 0 or turn["role"] == "user"]
+    kept: deque[tuple[int, int]] = deque()
+    total = 0
+    for start, end in pairwise([*starts, len(turns)]):
+        size = sum(map(_tokens, turns[start:end]))
+        if size > budget:  # it never fitted, and is no reason to forget what came before
+            continue
+        kept.append((start, end))
         total += size
         if total > budget:
-            while first <= last and (total > budget // 2 or turns[first]["role"] != "user"):
-                total -= sizes[first]
-                first += 1
-    return turns[first + (0 < first < len(turns) and turns[first]["role"] != "user") :]
+            while len(kept) > 1 and total > budget // 2:
+                total -= sum(map(_tokens, turns[slice(*kept.popleft())]))
+    return [turn for start, end in kept for turn in turns[start:end]]
 
 
 def _tokens(turn: Turn) -> int:
-    # An estimate on the high side: English has about four bytes a token. The engine has the last word.
-    return len(turn["content"].encode()) // 3 + 5
+    # An estimate that suits English. Where it is too low the engine says so, and the reply tries again with less.
+    return len(turn["content"].encode()) // 4 + 5

@@ -97,9 +97,9 @@ class Reply:
 
     async def _write(self, provider: Provider) -> bool:
         """Returns whether the reply ran into its limit."""
-        options, overflows = self._options, 0
+        options, window = self._options, provider.window
         while True:
-            turns = prompt_turns(options.instructions, self._history, provider.window, overflows)
+            turns = prompt_turns(options.instructions, self._history, window)
             request = Request(turns, options.max_tokens, options.think, options.rest_after)
             hit_limit = False
             try:
@@ -113,9 +113,9 @@ class Reply:
             except ContextOverflow:
                 if self.message.parts:
                     return True
-                if sum(turn["role"] != "system" for turn in turns) <= 1:
+                if turns == prompt_turns(options.instructions, self._history, 0):
                     raise
-                overflows += 1
+                window = window * 2 // 3
 
     async def _append(self, delta: TextPart | ReasoningPart) -> None:
         now, parts = time.monotonic(), self.message.parts

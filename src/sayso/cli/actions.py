@@ -1,9 +1,11 @@
 """What the one-shot commands do."""
 
 import asyncio
+import json
 import os
 import stat
 import sys
+import threading
 from pathlib import Path
 
 from pydantic import TypeAdapter, ValidationError
@@ -38,11 +40,14 @@ async def setup(preset: PresetName) -> None:
     print(f"The {preset} models are ready. Run `sayso` to start.")
 
 
-async def ask(text: str, model: str | None) -> None:
+def ask(text: str, model: str | None) -> None:
     question = "\n\n".join(part for part in (text.strip(), _piped_input(wait=not text.strip()).strip()) if part)
     if not question:
         raise SaysoError("invalid_input", "There is no question. Give it as an argument, or on standard input.")
-    question = _checked(question)
+    asyncio.run(_answer(_checked(question), model))
+
+
+async def _answer(question: str, model: str | None) -> None:
     broken_pipe = False
 
     async def show(delta: str) -> None:
@@ -107,8 +112,12 @@ def _piped_input(wait: bool) -> str:
     mode = os.fstat(sys.stdin.fileno()).st_mode
     if not (stat.S_ISFIFO(mode) or stat.S_ISREG(mode) or (wait and not sys.stdin.isatty())):
         return ""
-    from charset_normalizer import from_bytes
-
-    if (best := from_bytes(sys.stdin.buffer.read(4 * MAX_TEXT_CHARS + 1)).best()) is None:
-        raise SaysoError("invalid_input", "Standard input is not text. Pipe in a text file.")
-    return str(best)
+    hint = threading.Timer(2, lambda: print("sayso: Waiting for standard input to end.", file=sys.stderr))
+    hint.start()
+    try:
+        data = sys.stdin.buffer.read(4 * MAX_TEXT_CHARS + 4)
+        return data.decode(json.detect_encoding(data))
+    except UnicodeDecodeError:
+        raise SaysoError("invalid_input", "Standard input is not UTF-8 or UTF-16 text. Save it as UTF-8.") from None
+    finally:
+        hint.cancel()

@@ -63,7 +63,7 @@ async def setup(*, preset: Literal["recommended", "starter"] = "recommended") ->
 
 
 @cli.command
-async def ask(text: str = "", /, *, model: str | None = None) -> None:
+def ask(text: str = "", /, *, model: str | None = None) -> None:
     """Stream the answer to one question. Nothing is saved.
 
     Parameters
@@ -75,7 +75,7 @@ async def ask(text: str = "", /, *, model: str | None = None) -> None:
     """
     from sayso.cli import actions
 
-    await actions.ask(text, model)
+    actions.ask(text, model)
 
 
 @cli.command

@@ -4,6 +4,7 @@ import asyncio
 import errno
 import signal
 import socket
+import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -55,7 +56,10 @@ async def serve(port: int, model: str | None, on_ready: Callable[[str, str], obj
                 await app.warm()
 
             app.tasks.start(warm())
-            await _Server(config).serve([listener])
+            server = _Server(config)
+            if sys.platform != "win32" and signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:
+                signal.signal(signal.SIGHUP, server.handle_exit)  # the terminal was closed
+            await server.serve([listener])
 
 
 class _Server(uvicorn.Server):

@@ -14,9 +14,11 @@ STALE_S = 0.5
 # The microphone's last 400 ms is looked for in the last second played, which covers a delay of 600 ms.
 _HEARD, _PLAYED = 6400, 16384
 _SHORTEST = 2400  # with less than 150 ms of sound, chance matches are common
+_RAMP = 320
 _VOICE_BAND = slice(200 * _PLAYED // EAR_RATE, 5000 * _PLAYED // EAR_RATE)
-# How far the best delay must stand out from the others, in standard deviations. Other speech seldom reaches this.
-_STANDS_OUT = 9
+# How far the best delay must stand out from shorter ones, in standard deviations. Other speech reaches about 8,
+# and a reverberant room 12.
+_STANDS_OUT = 9.5
 
 
 class EchoFilter:
@@ -39,7 +41,9 @@ class EchoFilter:
         self._ends_at = max(self._ends_at, time.monotonic()) + len(samples) / WIRE_RATE
 
     def drop(self) -> None:
-        self._to_play, self._ends_at = self._to_play[:0], 0.0
+        # An abrupt edge would match any sudden sound.
+        last = self._to_play[:_RAMP]
+        self._to_play, self._ends_at = last * np.linspace(1, 0, len(last), dtype=np.float32), time.monotonic()
 
     def clean(self, heard: Samples) -> Samples:
         """`heard` is at EAR_RATE, in whole blocks of 10 ms."""
@@ -61,8 +65,10 @@ class EchoFilter:
         cross = np.fft.rfft(_faded(self._heard), _PLAYED).conj() * np.fft.rfft(_faded(self._played))
         phases = np.zeros_like(cross)
         phases[_VOICE_BAND] = np.exp(1j * np.angle(cross[_VOICE_BAND]))
-        by_delay = np.fft.irfft(phases)[: _PLAYED - _HEARD]
-        return float(np.abs(by_delay).max() / by_delay.std())
+        match = np.fft.irfft(phases)  # the delay falls as the index rises
+        best = int(np.abs(match[: _PLAYED - _HEARD]).argmax())
+        # Nothing arrives before an echo, whereas a chance match is surrounded by others nearly as good.
+        return float(abs(match[best]) / match[best + 40 : best + 1000].std())
 
     def _skip_stale(self) -> None:
         left_s = self._ends_at - time.monotonic()
@@ -73,5 +79,5 @@ class EchoFilter:
 def _faded(sound: Samples) -> Samples:
     """Two abrupt edges would look like a copy of each other."""
     steps = np.arange(len(sound))
-    ramp = np.minimum(np.minimum(steps, steps[::-1]) / 320, 1)
+    ramp = np.minimum(np.minimum(steps, steps[::-1]) / _RAMP, 1)
     return np.asarray(sound * np.sin(ramp * np.pi / 2) ** 2, np.float32)

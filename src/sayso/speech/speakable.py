@@ -11,7 +11,9 @@ _LATIN = {"e.g.": "for example", "i.e.": "that is", "vs.": "versus"}
 
 _LINK_TARGET = re.compile(r"\]\((?:[^()]|\([^()]*\))*\)?")
 _ADDRESS = re.compile(r"(?:https?://|www\.)(?:www\.)?([\w-]+(?:\.[\w-]+)*)(?:[/:?#]\S*?)?(?=[.,;:!?)>*_]*$)")
-_NOT_SAID = re.compile(r"</?[a-zA-Z][^>]*>|\[\^\w+\]|!(?=\[)|\\[()\[\]]")
+_NOT_SAID = re.compile(
+    r"</?(?:a|b|i|u|p|br|hr|em|strong|code|sub|sup|span|div|ul|ol|li)/?>|\[\^\w+\]|!(?=\[)|\\[()\[\]]"
+)
 _MONEY = re.compile(r"([$€£])(\d+(?:,\d{3})*)(?:\.(\d+))?(bn|[kmb])?(?![a-z\d])", re.IGNORECASE)
 
 
@@ -22,9 +24,10 @@ def speakable(word: str, following: str = "") -> tuple[str, bool]:
     word = _LINK_TARGET.sub("", word)
     word = _ADDRESS.sub(lambda match: match[1].replace(".", " dot "), word)
     word = html.unescape(_NOT_SAID.sub("", word))
-    word = re.sub(r"(?<=\d)\*(?=\d)", " times ", word)
+    word = re.sub(r"(?<=\w)\^|(?<=\d)\*\*(?=\d)", " to the power of ", word)
+    word = re.sub(r"(?<=\w)(?:[<>]|->|→|&)(?=\w)|(?<=\d)\*(?=\d)", lambda sign: f" {_SIGNS[sign[0]]} ", word)
     word = re.sub(r"(?<=\d)–(?=[$€£]?\d)", " to ", word)
-    word = re.sub(r"(?<=[^\W_])_+(?=[^\W_])", " ", word)
+    word = re.sub(r"(?<=[^\W_])[_|~\\]+(?=[^\W_])", " ", word)
     word = re.sub(r"[*_`~\[\]|\\<>]|^#+(?!\d)", "", word)
     scale = re.fullmatch(r"(thousand|million|billion|trillion)(\W*)", following)
     if joined := bool(scale and waits_for_next(word)):

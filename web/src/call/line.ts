@@ -22,7 +22,7 @@ export type LineView = {
 type Handlers = { onEnd(): void; onError(message: string): void; onDictated(text: string): void };
 type Place = { start_ms: number; text_start: number; text_end: number };
 type Incoming =
-  | { type: "session.updated" | "response.done" }
+  | { type: "session.updated" | "response.created" | "response.done" }
   | { type: "input_audio_buffer.speech_started" | "input_audio_buffer.speech_stopped" }
   | { type: "sayso.state"; state: LineView["state"] }
   | { type: "sayso.partial_transcript"; text: string }
@@ -53,6 +53,7 @@ export class Line {
   private readonly acknowledgements = new Map<string, { resolve(): void; reject(error: Error): void }>();
   private readonly listeners = new Set<() => void>();
   private readonly ticker = window.setInterval(() => this.tick(), TICK_MS);
+  private unstored = "";
   private warm = false;
   private microphoneOpen = false;
   private finishing = false;
@@ -176,11 +177,15 @@ export class Line {
       case "conversation.item.done":
         return this.acknowledgements.get(event.item.id)?.resolve();
       case "conversation.item.input_audio_transcription.completed":
+        this.unstored = event.transcript;
         if (this.kind !== "review") return;
         this.handlers.onDictated(event.transcript);
         return this.close();
       case "response.output_audio.delta":
         return this.speaker.play(fromPcm(fromBase64(event.delta)), { ...event.sayso, messageId: event.item_id });
+      case "response.created":
+        this.unstored = "";
+        return;
       case "response.done":
         this.finishing = !this.isCall && !this.acknowledgements.size;
         return;
@@ -191,6 +196,9 @@ export class Line {
 
   private receiveError({ code, message, event_id }: { code: string; message: string; event_id: string | null }) {
     this.acknowledgements.get(event_id ?? "")?.reject(new Error(message));
+    // Words that the disk refused go into the message box.
+    if (this.unstored && (code === "disk_full" || code === "database_error")) this.handlers.onDictated(this.unstored);
+    this.unstored = "";
     // Typed words are stored even when the model is down; the reply then shows why it failed.
     if (this.kind === "typing" && !this.warm) return;
     if (!this.warm || !this.isCall) this.fail(message);
