@@ -33,6 +33,12 @@ def test_doubted_words_need_a_clear_voice():
     assert meaning_of(Transcript("you you you", looped=True), 0.9, Situation()) is Meaning.NOISE
 
 
+def test_a_single_word_that_goes_on_with_the_turn_is_not_lost():
+    early = Situation(True, early=True, playing="Your address is on Main Street.")
+    assert meaning_of(Transcript("Main.", score=-1.4), 0.9, early) is Meaning.WORDS
+    assert meaning_of(Transcript("Kate", score=-1.4), 0.9, OVER) is Meaning.NOD
+
+
 def test_its_own_words_are_an_echo():
     echoing = Situation(True, playing="The capital of France is Paris.")
     assert meaning_of(Transcript("capital of Frants"), 0.9, echoing) is Meaning.NOISE

@@ -26,6 +26,8 @@ class Situation:
 
     over_answer: bool = False
     after_question: bool = False
+    # The answer had only just begun, so the person is more likely going on than nodding.
+    early: bool = False
     # What the loudspeaker was saying, and whether the microphone is known to pick it up.
     playing: str = ""
     echo_heard: bool = False
@@ -41,12 +43,12 @@ def meaning_of(heard: Transcript, peak_probability: float, situation: Situation)
     if situation.leaked and len(words) <= tuning.ECHO_SCRAP_WORDS and not halts:
         return Meaning.NOISE
     # People do repeat what they have just heard, above all to choose among a question's options.
-    suspect = situation.echo_heard or (situation.over_answer and not situation.after_question and not halts)
+    suspect = situation.echo_heard or (situation.over_answer and not situation.after_question and len(words) > 2)
     if suspect and _repeats(words, _words(situation.playing)):
         return Meaning.NOISE
     if not situation.over_answer or situation.after_question or halts:
         return Meaning.WORDS
-    mumble = len(words) <= 2 and (heard.doubtful or peak_probability < tuning.CLEAR_SPEECH)
+    mumble = not situation.early and len(words) <= 2 and (heard.doubtful or peak_probability < tuning.CLEAR_SPEECH)
     return Meaning.NOD if mumble or (len(words) <= 8 and _NOD.fullmatch(" ".join(words) + " ")) else Meaning.WORDS
 
 

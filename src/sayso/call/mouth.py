@@ -37,7 +37,9 @@ class Mouth:
         """What a sound that begins now is set against."""
         ringing = self._playing or time.monotonic() - self._ended_at < tuning.ECHO_TAIL_MS / 1000
         playing = self.latest.recent_words() if self.latest and ringing else ""
-        return Situation(bool(self.current), bool(self.current and self.current.has_just_asked()), playing, echo_heard)
+        if not (answer := self.current):
+            return Situation(playing=playing, echo_heard=echo_heard)
+        return Situation(True, answer.has_just_asked(), answer.played_ms < tuning.REPAIR_MS, playing, echo_heard)
 
     def play(self, answer: Answer, stopwatch: Stopwatch | None) -> None:
         answer.reply.commit()
