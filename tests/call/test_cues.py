@@ -43,6 +43,8 @@ def test_its_own_words_are_an_echo():
     echoing = Situation(True, playing="The capital of France is Paris.")
     assert meaning_of(Transcript("capital of Frants"), 0.9, echoing) is Meaning.NOISE
     assert meaning_of(Transcript("What about Spain?"), 0.9, echoing) is Meaning.WORDS
+    assert meaning_of(Transcript("Thank you."), 0.9, Situation(True, early=True, echo_heard=True)) is Meaning.NOD
+    assert meaning_of(Transcript("Stop."), 0.9, Situation(True, early=True, echo_heard=True)) is Meaning.WORDS
     choice = Situation(True, after_question=True, playing="Red wine or white wine?")
     assert meaning_of(Transcript("White wine."), 0.9, choice) is Meaning.WORDS
 

@@ -48,7 +48,9 @@ def meaning_of(heard: Transcript, peak_probability: float, situation: Situation)
         return Meaning.NOISE
     if not situation.over_answer or situation.after_question or halts:
         return Meaning.WORDS
-    mumble = not situation.early and len(words) <= 2 and (heard.doubtful or peak_probability < tuning.CLEAR_SPEECH)
+    unclear = not situation.early and (heard.doubtful or peak_probability < tuning.CLEAR_SPEECH)
+    # What the canceller lets through is a scrap, in which Whisper confidently finds a word or two.
+    mumble = len(words) <= 2 and (unclear or situation.echo_heard)
     return Meaning.NOD if mumble or (len(words) <= 8 and _NOD.fullmatch(" ".join(words) + " ")) else Meaning.WORDS
 
 
