@@ -1,4 +1,4 @@
-"""Whether a call stays quick and small: python -m bench.long_call turns|length|nods|hour CLIPS"""
+"""Whether a call stays quick and small: python -m bench.long_call turns|length|hour CLIPS"""
 
 import asyncio
 import base64
@@ -14,7 +14,7 @@ import psutil
 from bench import clips
 from bench.clips import Clip
 from bench.gap import URL, time_turn
-from bench.phone import SOUND, TRANSCRIPT, ring
+from bench.phone import SOUND, ring
 from sayso.speech.audio import WIRE_RATE, to_pcm
 
 cli = cyclopts.App(result_action="return_none")
@@ -73,34 +73,6 @@ async def length(folder: Path, /, *, url: str = URL) -> None:
             async with ring(url, TOKEN) as phone:
                 rows.append(await time_turn(phone, one))
     compare("under 3 s", short, "20 s", long)
-
-
-@cli.command
-async def nods(folder: Path, /, *, url: str = URL) -> None:
-    """Acknowledgements said as a question ends, which must count as answers."""
-    counted, acknowledgements = 0, clips.load(folder, ["backchannel"])
-    for clip in acknowledgements:
-        async with ring(url, TOKEN, max_output_tokens=40) as phone:
-            question = None
-            while not question:  # the model is real, so it is asked until it obliges
-                await phone.send("response.cancel")
-                await phone.send("conversation.item.create", item=message("user", "Hello!"))
-                began = time.monotonic()
-                await phone.send("response.create", response={"instructions": "Greet the user with a question."})
-                first = await phone.next(SOUND, after=began)
-                await asyncio.sleep(0.6)
-                text = "".join(e["delta"] for e in phone.all("response.output_audio_transcript.delta", after=began))
-                ends = [
-                    e for e in phone.all(SOUND, after=began) if text[: e["sayso"]["text_end"]].rstrip().endswith("?")
-                ]
-                question = ends[-1] if ends else None
-            ends_at = first["at"] + question["sayso"]["start_ms"] / 1000 + question["seconds"]
-            await asyncio.sleep(ends_at - 0.3 - clip.start_s - time.monotonic())
-            phone.say(clip.sound)
-            await asyncio.sleep(clip.end_s + 2.5)
-            counted += bool(phone.all(TRANSCRIPT))
-            print(clip.text, phone.transcripts, flush=True)
-    print(f"{counted} of {len(acknowledgements)} counted as answers")
 
 
 @cli.command

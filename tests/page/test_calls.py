@@ -133,8 +133,6 @@ def test_typing_with_a_spoken_reply_and_reading_aloud(visit, puppet, script):
 def test_a_microphone_is_picked_by_name_and_a_dead_one_is_shown(visit, puppet):
     page = visit(puppet, 60)
     press(page, "Settings")
-    if page.get_by_role("button", name="Show devices").count():
-        page.get_by_role("button", name="Show devices").first.dispatch_event("click")
     page.get_by_label("Microphone").select_option(label="Fake Audio Input 2")
     page.keyboard.press("Escape")
     press(page, "Call")
