@@ -37,12 +37,12 @@ def message(role: str, text: str) -> dict[str, object]:
 
 @cli.command
 async def turns(folder: Path, /, *, url: str = URL) -> None:
-    """The same questions as turn 1 of new calls, and from turn 30 of a call that has outgrown the window."""
+    """The same questions as turn 1 of new calls, and from turn 30 of a call that has some 5,000 tokens of history."""
     asked, late, early = questions(folder), [], []
     others = cycle(clips.load(folder, ["en_orders"]))
     async with ring(url, TOKEN) as phone:
         for number in range(1, 30):
-            if number % 3 == 0:  # typed passages, so that 30 turns are enough to outgrow the window
+            if number % 3 == 0:  # typed passages, so that 30 turns fill most of the window
                 await phone.send("conversation.item.create", item=message("user", FILLER * 20))
                 await phone.send("conversation.item.create", item=message("assistant", "Noted."))
             clip = next(others)
