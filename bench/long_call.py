@@ -36,22 +36,26 @@ def message(role: str, text: str) -> dict[str, object]:
 
 
 @cli.command
-async def turns(folder: Path, /, *, url: str = URL) -> None:
-    """The same questions as turn 1 of new calls, and from turn 30 of a call that has some 5,000 tokens of history."""
+async def turns(folder: Path, /, *, url: str = URL, pasted: int = 0) -> None:
+    """The same questions as turn 1 of new calls, and from turn 30 of a call whose every answer was interrupted.
+
+    Every third turn, a passage of `pasted` sentences is typed in as well, to fill the window.
+    """
     asked, late, early = questions(folder), [], []
     others = cycle(clips.load(folder, ["en_orders"]))
     async with ring(url, TOKEN) as phone:
         for number in range(1, 30):
-            if number % 3 == 0:  # typed passages, so that 30 turns fill most of the window
-                await phone.send("conversation.item.create", item=message("user", FILLER * 20))
+            if pasted and number % 3 == 0:
+                await phone.send("conversation.item.create", item=message("user", FILLER * pasted))
                 await phone.send("conversation.item.create", item=message("assistant", "Noted."))
             clip = next(others)
             await phone.next(SOUND, after=phone.say(clip.sound) + clip.end_s, timeout_s=60)
             await asyncio.sleep(1.5)  # the next turn interrupts
         for clip in asked * 2:
             late.append(await time_turn(phone, clip, listen_s=2))
-        usage = [event["response"].get("usage") for event in phone.all("response.done")]
-        print("prompt tokens:", [counts["input_tokens"] for counts in usage if counts])
+        await phone.send("response.create", response={"max_output_tokens": 1})
+        last = await phone.next("response.done", after=time.monotonic())
+        print("prompt tokens at the end:", last["response"]["usage"]["input_tokens"])
     for clip in asked * 2:
         async with ring(url, TOKEN) as phone:
             early.append(await time_turn(phone, clip))
@@ -65,7 +69,7 @@ async def length(folder: Path, /, *, url: str = URL) -> None:
     read = np.concatenate(
         [c.sound[int(c.start_s * WIRE_RATE) : int(c.end_s * WIRE_RATE)] for c in clips.load(folder, ["en_read"])]
     )
-    for number, clip in enumerate(questions(folder) * 2):
+    for number, clip in enumerate(questions(folder)):
         lead = read[number * 5 * WIRE_RATE :][: int((20 - clip.end_s) * WIRE_RATE)]
         sound = np.concatenate([lead, clip.sound[int(clip.start_s * WIRE_RATE) :]])
         joined = Clip(clip.name, "", sound, 0, len(lead) / WIRE_RATE + clip.end_s - clip.start_s)

@@ -162,7 +162,9 @@ class App:
     async def _open_model(self, name: str) -> AsyncIterator[Provider]:
         served = name.startswith(ollama.PREFIX)
         async with (
-            ollama.open_ollama(name) if served else open_embedded(name, self.library.path(name, "model")) as model
+            ollama.open_ollama(name, self.settings.window)
+            if served
+            else open_embedded(name, self.library.path(name, "model")) as model
         ):
             if self._for_calls and model.local:
                 await calibrate(model)

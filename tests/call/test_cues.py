@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from sayso.call.meaning import Situation, meaning_of
-from sayso.call.patience import finishedness
+from sayso.call.patience import finishedness, hold_ms
 from sayso.call.playback import Playback
 from sayso.call.turn_taker import Meaning
 from sayso.speech.pieces import split
@@ -50,10 +50,28 @@ def test_its_own_words_are_an_echo():
 
 
 def test_each_cue_lengthens_the_wait_alone():
-    closed, open_ended = Transcript("Lock it.", closed=0.9), Transcript("Lock it", closed=0.1)
-    assert finishedness(closed, 0.5) == finishedness(Transcript("Is it locked?", closed=0.9), None) == 1
-    assert 1 > finishedness(closed, 0.001) > finishedness(closed, 0.0) == 0
+    closed, open_ended = Transcript("Lock the door.", closed=0.9), Transcript("Lock the door", closed=0.1)
+    assert 0.9 < finishedness(closed, 0.5) < finishedness(Transcript("Is it locked?", closed=0.9), None) == 1
+    assert 0.9 > finishedness(closed, 0.01) > finishedness(closed, 0.0) == 0
     assert finishedness(open_ended, 0.5) < finishedness(closed, None) < 1
+    assert finishedness(Transcript("Lock the door.", closed=0.9, score=-0.9), 0.01) < finishedness(closed, 0.01)
+
+
+@pytest.mark.parametrize("text", ["Yes.", "No.", "Stop.", "7.", "Thank you.", "Bye.", "11 a.m."])
+def test_a_short_answer_is_not_kept_waiting_but_a_hum_is(text):
+    assert hold_ms("natural", finishedness(Transcript(text, closed=0.7), 0.0), 0) < 400
+    assert finishedness(Transcript("Um.", closed=0.7), 0.0) == 0
+
+
+@pytest.mark.parametrize("text", ["My number is 0171.", "The code is four.", "Make it 9.30 a.m."])
+@pytest.mark.parametrize("end_chance", [0.0, 0.9])
+def test_a_number_may_have_more_to_come(text, end_chance):
+    assert 1000 < hold_ms("natural", finishedness(Transcript(text, closed=0.9), end_chance), 0) < 1300
+
+
+def test_a_sneeze_is_told_from_a_mumble():
+    assert Transcript("Hey!", score=-1.8, no_speech=0.5).is_noise
+    assert not Transcript("Resume", score=-1.8, no_speech=0.3).is_noise
 
 
 def test_playback_follows_pauses_starvation_and_reports():

@@ -1,10 +1,14 @@
 """How finished a turn seems, and how long to wait for more."""
 
 import math
+import re
 
 from sayso.call import tuning
 from sayso.domain.settings import Patience
 from sayso.speech.recogniser import Transcript
+
+_NUMBER_AT_END = re.compile(r"(\d|\b(zero|two|three|four|five|six|seven|eight|nine))( ?[ap]\.?m)?\W*$", re.IGNORECASE)
+_HUM_AT_END = re.compile(r"\b(u+[hm]+|a+h+|e+r+m*|h+m+|o+h+|well|so|and|but)\W*$", re.IGNORECASE)
 
 
 def is_sure_question(heard: Transcript) -> bool:
@@ -21,12 +25,21 @@ def finishedness(heard: Transcript, end_chance: float | None) -> float:
     if is_sure_question(heard):
         return 1.0
     closed = tuning.UNMARKED_CLOSED if heard.unmarked else min(max(heard.closed, 0.05), 0.95)
-    by_ear = max(tuning.CLOSED_FLOOR, _between(closed, *tuning.CLOSED_CHANCE))
-    if end_chance is None:
-        return by_ear * tuning.UNJUDGED_STATEMENT
+    by_ear = _between(closed, *tuning.CLOSED_CHANCE)
+    by_sense = tuning.UNJUDGED_STATEMENT if end_chance is None else _by_sense(heard, closed, end_chance)
+    if len(heard.text.split()) <= 2:
+        if not heard.doubtful and not _HUM_AT_END.search(heard.text):
+            by_sense = max(by_sense, by_ear * tuning.SHORT_ANSWER)
+    elif _NUMBER_AT_END.search(heard.text):
+        by_sense = tuning.AFTER_NUMBER
+    return max(tuning.CLOSED_FLOOR, by_ear) * min(by_sense, tuning.STATEMENT)
+
+
+def _by_sense(heard: Transcript, closed: float, end_chance: float) -> float:
     odds = end_chance * closed / (1 - closed)  # the evidence of two witnesses multiplies
+    odds *= math.exp(tuning.DOUBT_WEIGHT * min(0, heard.score - tuning.CLEAR_SCORE))
     low, high = tuning.END_ODDS
-    return by_ear * _between(math.log(max(odds, low)), math.log(low), math.log(high))
+    return _between(math.log(max(odds, low)), math.log(low), math.log(high))
 
 
 def hold_ms(patience: Patience, finished: float, hesitation_ms: float) -> float:
@@ -34,8 +47,11 @@ def hold_ms(patience: Patience, finished: float, hesitation_ms: float) -> float:
     if not isinstance(patience, str):
         return patience * 1000
     shortest, longest = tuning.HOLD_MS[patience]
-    graded = longest - (longest - shortest) * finished
-    return min(longest, graded + hesitation_ms * (1 - 0.75 * finished))
+    # Pauses are spread evenly on a logarithmic scale, so the wait is too.
+    hold: float = shortest * (longest / shortest) ** (1 - finished) + hesitation_ms * (1 - 0.75 * finished)
+    if patience == "patient" and finished < 1 and hesitation_ms >= tuning.HESITATION_MS:
+        hold = max(hold, tuning.THINKING_ALOUD_MS)
+    return min(longest, hold)
 
 
 def _between(value: float, low: float, high: float) -> float:

@@ -24,10 +24,21 @@ LEAD_OUT_MS = 256
 
 # The wait after a turn that seems finished, and after one that seems cut off. People answer in about 200 ms,
 # and pause for up to about 2 s while they look something up.
-HOLD_MS = {"quick": (180, 800), "natural": (250, 1720), "patient": (950, 3500)}
+HOLD_MS = {"quick": (180, 800), "natural": (250, 1720), "patient": (850, 3600)}
+# On Patient, someone who has already paused is thinking aloud, and gets this long after any statement.
+THINKING_ALOUD_MS = 2050
 # The odds that the message ends here, from "surely not" to "it may well". They are low even for plainly finished
 # statements, since a writer can always add a sentence.
-END_ODDS = (0.006, 0.016)
+END_ODDS = (0.01, 0.3)
+# The model's sense of misheard words is worth less: the odds fall with Whisper's score below that of clear speech.
+CLEAR_SCORE = -0.3
+DOUBT_WEIGHT = 2
+# Only a question hands over the turn for certain.
+STATEMENT = 0.99
+# The model expects more after any word or two, but a "yes" or a "seven" that sounds closed is a whole turn.
+SHORT_ANSWER = 0.85
+# People dictate numbers in groups, each of which sounds closed, and the model cannot tell which is the last.
+AFTER_NUMBER = 0.2
 # Whisper now and then writes in lower case with no marks at all. Its missing mark then says nothing.
 UNMARKED_CLOSED = 0.75
 # Whisper's chance of a closing mark, likewise. It leaves the mark off many short commands, so this cue
@@ -37,7 +48,7 @@ CLOSED_FLOOR = 0.35
 # A question that Whisper is this sure of hands over the turn, and the model need not be asked.
 SURE_QUESTION = 0.85
 # With no word from the model, a statement is taken to be this finished.
-UNJUDGED_STATEMENT = 0.7
+UNJUDGED_STATEMENT = 0.55
 # Shorter gaps are breaths and stop consonants, and say nothing about how someone hesitates.
 HESITATION_MS = 400
 # How much of a speaker's longest pause is remembered in their next turn.

@@ -20,6 +20,7 @@ class Settings(Data):
     model_config = ConfigDict(extra="forbid")
 
     choice: Choice | None = None
+    window: int = Field(default=0, ge=0, le=1_048_576)
     think_in_calls: bool = False
     patience: Patience = "natural"
     barge_in: bool = True

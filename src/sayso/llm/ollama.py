@@ -33,9 +33,8 @@ def ollama_address() -> str:
 
 
 class Ollama(Provider):
-    window = MAX_WINDOW
-
-    def __init__(self, name: str, client: httpx2.AsyncClient) -> None:
+    def __init__(self, name: str, client: httpx2.AsyncClient, window: int) -> None:
+        self.window = window or MAX_WINDOW
         self.name, self._model = name, name.removeprefix(PREFIX)
         self._wire = Wire(client, self._refused, self._lost)
         self._thinks = self._continues = False
@@ -45,7 +44,7 @@ class Ollama(Provider):
         self.local = is_loopback(self._wire.client.base_url.host) and not shown.get("remote_host")
         self._thinks = "thinking" in shown.get("capabilities", [])
         lengths = [value for key, value in shown.get("model_info", {}).items() if key.endswith(".context_length")]
-        self.window = min([MAX_WINDOW, *lengths])
+        self.window = min([self.window, *lengths])
         if self.local:
             # A reply can be written in two requests only if the template takes it up exactly where it stopped.
             question = [Turn(role="user", content="Hello")]
@@ -125,8 +124,8 @@ class Ollama(Provider):
 
 
 @asynccontextmanager
-async def open_ollama(name: str) -> AsyncIterator[Ollama]:
+async def open_ollama(name: str, window: int = 0) -> AsyncIterator[Ollama]:
     async with http_client(ollama_address(), read_timeout_s=READ_TIMEOUT_S) as client:
-        model = Ollama(name, client)
+        model = Ollama(name, client, window)
         await model.inspect()
         yield model

@@ -20,7 +20,9 @@ SILENT_FRAMES = 300
 # A transcript that loops or scores under this (mean log-probability) is worth doing again in a plain, longer window.
 DOUBTFUL = -1.0
 CAREFUL_WINDOW_S = 15.0
-NO_SPEECH = 0.6
+# Whisper finds words in any noise, but doubts them. Real words can score low too, so the score that makes it
+# noise rises from BASELESS to DOUBTFUL as Whisper's chance of "no speech" crosses this range.
+NO_SPEECH = (0.25, 0.6)
 BASELESS = -2.8
 TOKENS_PER_S = 8  # beyond any real speaker, so reaching it means a loop
 CONTEXT_TOKENS = 160
@@ -46,8 +48,7 @@ class Transcript:
 
     @property
     def is_noise(self) -> bool:
-        # Whisper finds words in any noise, but doubts them. One sign alone must be strong: real words can score low.
-        doubted = self.score < (DOUBTFUL if self.no_speech > NO_SPEECH else BASELESS)
+        doubted = self.score < float(np.interp(self.no_speech, NO_SPEECH, (BASELESS, DOUBTFUL)))
         return doubted or self.looped or not any(char.isalnum() for char in self.text)
 
 
