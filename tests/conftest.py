@@ -112,6 +112,14 @@ def puppet(_puppet, script):
 
 
 @pytest.fixture
+def clean(starter, script, home):
+    """A server with a data folder of its own, whose model follows `script`."""
+    with serving(home, "--model", "ollama/scripted", OLLAMA_HOST=script.address) as server:
+        server.set(talk_by="typing")  # it starts sooner without ears and a voice
+        yield server.choose_starter()
+
+
+@pytest.fixture
 def chat():
     return new_id()
 

@@ -20,6 +20,8 @@ import jiwer
 import pytest
 
 from bench.phone import ring
+from sayso.domain.chats import NewChat
+from sayso.domain.messages import new_id
 
 TOKEN = "test-token"
 # Real speech played in real time: a stalled machine can turn a repair into an interruption.
@@ -96,6 +98,33 @@ class Server:
     def type(self, chat, text):
         return self.http.post(f"/api/chats/{chat}/messages", json={"text": text})
 
+    def send(self, method, path, **body):
+        response = self.http.request(method, f"/api/{path}", json=body or None)
+        assert response.is_success, response.text
+        return response.json() if response.content else None
+
+    def refusal(self, method, path, **body):
+        response = self.http.request(method, f"/api/{path}", json=body or None)
+        assert 400 <= response.status_code < 500, response.text
+        return response.json()["error"]["message"]
+
+    def talk(self, chat, text, **fields):
+        """Type a message, and return the branch once the reply has ended."""
+        self.send("POST", f"chats/{chat}/messages", text=text, **fields)
+        return self.rested(chat)
+
+    def rested(self, chat):
+        return eventually(lambda: (messages := self.messages(chat))[-1]["status"] != "streaming" and messages)
+
+    def texts(self, chat):
+        return [text_of(message) for message in self.rested(chat)]
+
+    def assistant(self, name="Tutor", **fields):
+        return self.send("PUT", "assistants", id=new_id(), name=name, **fields)
+
+    def workspace(self, name="Work", **fields):
+        return self.send("PUT", "workspaces", id=new_id(), name=name, **fields)
+
     def set(self, **settings):
         self.http.patch("/api/settings", json=settings).raise_for_status()
 
@@ -104,8 +133,15 @@ class Server:
 
     def choose_starter(self):
         self.http.post("/api/setup", json={"preset": "starter"}).raise_for_status()
+        self.set(auto_titles=False)  # their requests would come in among the ones that a test looks at
         eventually(lambda: not self.get("/api/status")["needs_setup"])
         return self
+
+
+def send(app, text, listener=None):
+    """Type into the chat "c" of an app in this process."""
+    conversation = app.desk.begin(NewChat(id="c"))
+    return app.desk.answer(conversation, app.desk.question(conversation, text), listener=listener)
 
 
 def text_of(message):
@@ -115,7 +151,8 @@ def text_of(message):
 @contextmanager
 def serving(home, *arguments, port=0, **environment):
     command = [*SAYSO, "serve", "--no-browser", "--port", str(port), *arguments]
-    environment = os.environ | {"SAYSO_HOME": str(home), "SAYSO_TOKEN": TOKEN} | environment
+    no_ollama = f"127.0.0.1:{free_port()}"  # and not one that the developer has running
+    environment = os.environ | {"SAYSO_HOME": str(home), "SAYSO_TOKEN": TOKEN, "OLLAMA_HOST": no_ollama} | environment
     with (
         tempfile.TemporaryFile() as log,
         subprocess.Popen(command, stdout=subprocess.PIPE, stderr=log, env=environment, text=True) as process,
@@ -156,12 +193,19 @@ class ScriptedOllama:
         self.reply, self.thinking, self.delay_s, self.finishes = "Hello there.", "", 0, True
         self.shown = {"capabilities": ["completion", "thinking"]}
         self.requests, self.hung_up = [], 0
+        self.models, self.failures, self.warning = ["scripted", "other"], 0, None
 
     @contextmanager
     def running(self):
         script = self
 
         class Handler(BaseHTTPRequestHandler):
+            def do_GET(self):
+                self.send_response(200)
+                self.end_headers()
+                tags = [{"name": f"{name}:latest", "size": 1000} for name in script.models]
+                self.wfile.write(json.dumps({"models": tags}).encode())
+
             def do_POST(self):
                 body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
                 self.send_response(200)
@@ -176,10 +220,19 @@ class ScriptedOllama:
             yield self
 
     def answer(self, path, body):
+        if body["model"] not in self.models:
+            yield {"error": f"model '{body['model']}' not found"}
+            return
         if path == "/api/show" or body.get("_debug_render_only"):
             yield self.shown
             return
         self.requests.append(body)
+        if self.failures:
+            self.failures -= 1
+            yield {"error": "out of memory"}
+            return
+        if self.warning:
+            yield {"warning": self.warning}
         if self.thinking and body.get("think"):
             yield {"message": {"thinking": self.thinking}}
         tokens = re.findall(r"\s*\S+", self.reply)
@@ -187,4 +240,11 @@ class ScriptedOllama:
             time.sleep(self.delay_s)
             yield {"message": {"content": token}}
         if self.finishes:
-            yield {"done": True, "done_reason": "stop", "eval_count": len(tokens), "eval_duration": 10**8}
+            read = sum(len(message["content"].split()) for message in body["messages"])
+            counts = {"prompt_eval_count": read, "eval_count": len(tokens), "eval_duration": 10**8}
+            yield {"done": True, "done_reason": "stop", **counts}
+
+    @property
+    def prompt(self):
+        """The turns of the latest request."""
+        return [(message["role"], message["content"]) for message in self.requests[-1]["messages"]]

@@ -13,6 +13,7 @@ from bench.phone import SOUND, SPEECH_STARTED, TRANSCRIPT
 from sayso.app import open_app
 from sayso.call import events
 from sayso.call.call import Call
+from sayso.domain.chats import NewChat
 from sayso.speech.audio import WIRE_RATE, to_pcm
 from tests.support import REAL_TIME, SHARED_SPEECH, close_to, eventually, text_of, words
 
@@ -270,7 +271,10 @@ async def test_a_call_leaves_no_task(starter, script, speech, monkeypatch, no_le
     async with open_app("ollama/scripted") as app:
         before, reached = asyncio.all_tasks(), asyncio.Event()
         call = Call(
-            app.conversation("a"), app.engines, app.blobs, lambda e: isinstance(e, hang_up_on) and reached.set()
+            app.desk.begin(NewChat(id="a")),
+            app.engines,
+            app.blobs,
+            lambda e: isinstance(e, hang_up_on) and reached.set(),
         )
         await call.hear(speech(QUESTION))
         await reached.wait()
@@ -283,7 +287,7 @@ async def test_a_remote_model_gets_only_finished_turns(starter, script, speech, 
     monkeypatch.setenv("OLLAMA_HOST", script.address)
     script.shown = {"remote_host": "https://models.example"}
     async with open_app("ollama/scripted", for_calls=True) as app:
-        call = Call(app.conversation("a"), app.engines, None, lambda _: None)
+        call = Call(app.desk.begin(NewChat(id="a")), app.engines, None, lambda _: None)
         call.options = type(call.options)(held_open=True)
         await call.hear(np.concatenate([speech(QUESTION), silence(1)]))
         await asyncio.sleep(1.5)

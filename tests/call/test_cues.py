@@ -50,11 +50,11 @@ def test_its_own_words_are_an_echo():
 
 
 def test_each_cue_lengthens_the_wait_alone():
-    closed, open_ended = Transcript("Lock the door.", closed=0.9), Transcript("Lock the door", closed=0.1)
+    closed, open_ended = Transcript("It is locked.", closed=0.9), Transcript("It is locked", closed=0.1)
     assert 0.9 < finishedness(closed, 0.5) < finishedness(Transcript("Is it locked?", closed=0.9), None) == 1
     assert 0.9 > finishedness(closed, 0.01) > finishedness(closed, 0.0) == 0
     assert finishedness(open_ended, 0.5) < finishedness(closed, None) < 1
-    assert finishedness(Transcript("Lock the door.", closed=0.9, score=-0.9), 0.01) < finishedness(closed, 0.01)
+    assert finishedness(Transcript("It is locked.", closed=0.9, score=-0.9), 0.01) < finishedness(closed, 0.01)
 
 
 @pytest.mark.parametrize("text", ["Yes.", "No.", "Stop.", "7.", "Thank you.", "Bye.", "11 a.m."])
@@ -67,6 +67,25 @@ def test_a_short_answer_is_not_kept_waiting_but_a_hum_is(text):
 @pytest.mark.parametrize("end_chance", [0.0, 0.9])
 def test_a_number_may_have_more_to_come(text, end_chance):
     assert 1000 < hold_ms("natural", finishedness(Transcript(text, closed=0.9), end_chance), 0) < 1300
+
+
+@pytest.mark.parametrize(
+    ("text", "command"),
+    [
+        ("Water the plants.", True),
+        ("Hi. Please read me a poem", True),
+        ("In the garden.", False),
+        ("I saw a dog.", False),
+    ],
+)
+def test_a_command_hands_over_the_turn_sooner(text, command):
+    statement = finishedness(Transcript("It is very cold.", closed=0.7), 0.02)
+    assert (finishedness(Transcript(text, closed=0.7), 0.02) > statement) == command
+
+
+def test_a_clear_voice_saying_stop_is_never_noise():
+    assert meaning_of(Transcript("Pause", score=-3.4), 0.95, Situation()) is Meaning.WORDS
+    assert meaning_of(Transcript("Pause", score=-3.4), 0.6, Situation()) is Meaning.NOISE
 
 
 def test_a_sneeze_is_told_from_a_mumble():

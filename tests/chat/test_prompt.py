@@ -1,12 +1,17 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from sayso.chat.prompt import prompt_turns
+from sayso.chat.options import Options
+from sayso.chat.prompt import build_prompt
 from sayso.domain.messages import Message, ReasoningPart, TextPart
 
 
 def message(role, text, **fields):
     return Message(chat_id="c", parent_id=None, role=role, parts=[TextPart(text=text)], **fields)
+
+
+def prompt_turns(instructions, history, window, **options):
+    return build_prompt(Options(instructions, **options), history, window).turns
 
 
 def chat(sizes):
@@ -44,3 +49,22 @@ def test_the_beginning_rarely_changes():
     history = chat([150] * 201)
     beginnings = {prompt_turns("", history[:end], 4096)[0]["content"] for end in range(1, 202, 2)}
     assert 2 < len(beginnings) < 12
+
+
+@given(st.lists(st.integers(0, 5000), min_size=1, max_size=41).filter(lambda sizes: len(sizes) % 2))
+def test_the_memory_names_exactly_what_was_not_sent(sizes):
+    history = chat(sizes)
+    prompt = build_prompt(Options(""), history, 2000)
+    ids = [message.id for message in history]
+    remembered = history[ids.index(prompt.memory.first_id or ids[0]) :]
+    assert [m.text for m in remembered if m.id not in prompt.memory.skipped_ids] == [t["content"] for t in prompt.turns]
+
+
+def test_long_instructions_leave_less_room_for_history():
+    turns = prompt_turns("i" * 5000, chat([400] * 41), 2000)
+    assert 3 < len(turns) < 8
+
+
+def test_a_history_limit_counts_the_new_message_and_begins_with_a_question():
+    history = chat([1] * 7)
+    assert [len(prompt_turns("", history, 1000, history_limit=limit)) for limit in (1, 2, 3, 99)] == [1, 1, 3, 7]

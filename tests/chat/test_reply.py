@@ -3,7 +3,9 @@ import asyncio
 import pytest
 
 from sayso.app import open_app
-from sayso.chat.reply import Options
+from sayso.chat.options import Options
+from sayso.domain.chats import NewChat
+from tests.support import send
 
 
 @pytest.fixture
@@ -14,7 +16,7 @@ async def app(script, monkeypatch, no_leaked_tasks):
 
 
 async def test_a_guess_has_no_side_effects_until_it_is_committed(app):
-    conversation = app.conversation("c")
+    conversation = app.desk.begin(NewChat(id="c"))
     with app.events.listen() as events:
         reply = app.replies.start(conversation, [conversation.compose([], "Hi")], Options())
         assert (await reply.finished()).text == "Hello there."
@@ -29,22 +31,22 @@ async def test_a_guess_has_no_side_effects_until_it_is_committed(app):
 
 async def test_reasoning_and_odd_line_breaks_arrive_as_they_were(app, script):
     script.thinking, script.reply = "Let me see.", "One\u2028two\x85three"
-    message = await app.replies.send(app.conversation("c"), "Hi").finished()
+    message = await send(app, "Hi").finished()
     assert [(part.type, part.text) for part in message.parts] == [("reasoning", "Let me see."), ("text", script.reply)]
     assert message.timings.tokens_per_second == 30
 
 
 async def test_a_stream_that_breaks_off_fails_and_keeps_its_text(app, script):
     script.finishes = False
-    await app.replies.send(app.conversation("c"), "Hi").finished()
-    stored = app.chats.branch("c")[1]
+    await send(app, "Hi").finished()
+    stored = app.desk.open("c").history()[1]
     assert (stored.status, stored.text, stored.problem.code) == ("failed", "Hello there.", "ollama_unreachable")
 
 
 async def test_a_disk_that_fills_in_mid_reply_is_reported_to_the_page(app, script):
     script.reply = "x" * 100_000
-    reply = app.replies.send(app.conversation("c"), "Hi")
-    with app.chats._database.transaction() as db:
+    reply = send(app, "Hi")
+    with app.database.transaction() as db:
         db.execute("PRAGMA max_page_count = 1")
     with app.events.listen() as events:
         await reply.finished()
@@ -60,10 +62,10 @@ async def test_stop_keeps_the_partial_reply_and_hangs_up_on_the_model(app, scrip
     async def listen(_):
         begun.set()
 
-    reply = app.replies.send(app.conversation("c"), "Hi", listen)
+    reply = send(app, "Hi", listen)
     await begun.wait()
     reply.stop()
-    stored = app.chats.branch("c")[1]
+    stored = app.desk.open("c").history()[1]
     assert stored.status == "stopped"
     assert stored.text.startswith("word")
     async with asyncio.timeout(10):

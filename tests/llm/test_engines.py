@@ -7,12 +7,14 @@ import psutil
 import pytest
 
 from sayso.app import open_app
-from sayso.chat.reply import Options
+from sayso.chat.options import Options
+from sayso.domain.assistants import ModelSettings
+from sayso.domain.chats import NewChat
 from sayso.domain.messages import TextPart
 from sayso.llm.ending import open_turn
 from sayso.llm.ollama import ollama_address
 from sayso.llm.provider import MARK, Request
-from tests.support import free_port
+from tests.support import free_port, send
 
 QUESTION = "What is the capital of France?"
 
@@ -24,11 +26,12 @@ def name(request, starter, monkeypatch):
     return request.param
 
 
-async def ask(app, *texts, max_tokens=12):
-    conversation, history = app.conversation("c"), []
+async def ask(app, *texts, max_tokens=12, resumes=None, **settings):
+    conversation, history = app.desk.begin(NewChat(id="c")), []
     for at, text in enumerate(texts):
         history.append(conversation.compose(history, text, role=("user", "assistant")[at % 2]))
-    return await app.replies.start(conversation, history, Options(max_tokens=max_tokens)).finished()
+    options = Options(max_tokens=max_tokens, settings=ModelSettings(**settings))
+    return await app.replies.start(conversation, history, options, resumes=resumes).finished()
 
 
 @pytest.mark.flaky(reruns=2)  # the model samples, and now and then ends a story in a few words
@@ -42,6 +45,29 @@ async def test_it_streams_to_its_limit_across_a_rest(name):
     assert len(deltas) > 8
     assert all(isinstance(delta, TextPart) for delta in deltas)
     assert (finish.usage.output_tokens, finish.hit_limit) == (16, True)
+
+
+async def test_a_reply_is_taken_up_where_it_stopped_and_settings_reach_the_engine(name):
+    async with open_app(name) as app:
+        whole = await ask(app, QUESTION, max_tokens=7, temperature=0)
+        half = await ask(app, QUESTION, max_tokens=3, temperature=0)
+        assert whole.text.startswith(half.text)
+        assert whole.memory.tokens == half.memory.tokens + 4 == half.usage.input_tokens + 7
+        assert (await ask(app, QUESTION, max_tokens=4, temperature=0, resumes=half)).text == whole.text
+        assert (await ask(app, QUESTION, temperature=0, stop=["Paris"])).text.strip() == "The capital of France is"
+        _, one, same, other = [(await ask(app, "Tell a story.", temperature=2, seed=n)).text for n in (0, 1, 1, 2)]
+        assert one == same != other
+
+
+async def test_it_is_listed_and_names_a_chat(name):
+    async with open_app(name) as app:
+        assert name in [model.name for model in (await app.available()).models]
+        app.change_settings({"auto_titles": False})
+        reply = send(app, "How do I bake sourdough bread at home?")
+        while len(reply.message.text) < 150 and not reply.task.done():  # noqa: ASYNC110
+            await asyncio.sleep(0.05)
+        reply.stop()
+        assert "sourdough" in (await app.titles.rename(app.desk.open("c"))).title.lower()
 
 
 async def test_it_tells_a_finished_message_from_a_cut_one(name):
@@ -73,9 +99,9 @@ async def test_a_killed_model_process_is_reported_and_restarted(starter):
                 psutil.Process(child.pid).kill()
                 await child.wait()
 
-        died = await app.replies.send(app.conversation("c"), "Write a long story about a dragon.", kill).finished()
+        died = await send(app, "Write a long story about a dragon.", kill).finished()
         assert (died.status, died.problem.code) == ("failed", "model_died")
-        assert app.chats.branch("c")[1].text
+        assert app.desk.open("c").history()[1].text
         assert (await ask(app, QUESTION)).text
 
 
@@ -95,8 +121,8 @@ async def test_a_missing_ollama_model_names_the_cure(ollama, monkeypatch):
 async def test_ollama_not_running_names_the_cure_and_keeps_the_question(monkeypatch):
     monkeypatch.setenv("OLLAMA_HOST", f"127.0.0.1:{free_port()}")
     async with open_app("ollama/smol") as app:
-        await asyncio.wait_for(app.replies.send(app.conversation("c"), QUESTION).finished(), 30)
-        question, reply = app.chats.branch("c")
+        await asyncio.wait_for(send(app, QUESTION).finished(), 30)
+        question, reply = app.desk.open("c").history()
     assert question.text == QUESTION
     assert "ollama serve" in reply.problem.message
 

@@ -116,11 +116,11 @@ def test_push_to_talk_with_the_space_bar(visit, puppet):
 
 def test_typing_with_a_spoken_reply_and_reading_aloud(visit, puppet, script):
     page = visit(puppet)
-    press(page, "Settings")
+    page.get_by_role("link", name="Settings").click()
     page.get_by_label("I talk by").select_option("typing")
     page.get_by_label("Sayso speaks").select_option("always")
     eventually(lambda: puppet.get("/api/settings")["speak"] == "always")
-    page.keyboard.press("Escape")
+    page.go_back()
     page.get_by_role("textbox").fill("Hello")
     press(page, "Send")
     wait_for(page, f"seen.sounds.length > 0 && {RELEASED}")
@@ -132,9 +132,9 @@ def test_typing_with_a_spoken_reply_and_reading_aloud(visit, puppet, script):
 
 def test_a_microphone_is_picked_by_name_and_a_dead_one_is_shown(visit, puppet):
     page = visit(puppet, 60)
-    press(page, "Settings")
+    page.get_by_role("link", name="Settings").click()
     page.get_by_label("Microphone").select_option(label="Fake Audio Input 2")
-    page.keyboard.press("Escape")
+    page.go_back()
     press(page, "Call")
     expect(state(page)).to_have_text("No sound from the microphone")
     assert page.evaluate("seen.tracks.at(-1).label") == "Fake Audio Input 2"

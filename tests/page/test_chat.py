@@ -34,7 +34,7 @@ def test_text_from_the_model_stays_text(visit, puppet, script):
     expect(reply.get_by_role("link")).to_have_text(["pixel"])
     expect(reply.locator("strong")).to_have_text("Bold")
     expect(reply).to_contain_text("<script>")
-    expect(page.get_by_role("article", name="You")).to_have_text("<i>Hi</i>")
+    expect(page.get_by_role("article", name="You").locator(".bubble")).to_have_text("<i>Hi</i>")
     assert page.evaluate("window.ran") is None
 
 

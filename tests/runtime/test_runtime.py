@@ -3,6 +3,7 @@ import subprocess
 import sys
 from contextlib import asynccontextmanager
 
+from sayso.runtime.activity import Activity
 from sayso.runtime.secrets import access_token
 from sayso.runtime.slot import Slot
 
@@ -26,6 +27,48 @@ async def test_a_slot_loads_once_and_unloads_before_it_switches(no_leaked_tasks)
     assert await slot.get() == "b"
     await slot.close()
     assert log == ["load a", "unload a", "load b", "unload b"]
+
+
+async def test_a_model_in_use_is_never_unloaded_and_everyone_gets_their_turn(no_leaked_tasks):
+    loaded = []
+
+    @asynccontextmanager
+    async def open_model(name):
+        await asyncio.sleep(0.001)
+        loaded.append(model := [name])
+        yield model
+        loaded.remove(model)
+
+    async def work(name, at):
+        await asyncio.sleep(at / 1000)
+        if at % 7 == 0:
+            slot.reload_on_next_use()
+        async with slot.use(name) as model:
+            await asyncio.sleep(0.002)
+            assert loaded == [[name]]
+            assert loaded[0] is model
+
+    slot = Slot(open_model, lambda: "a", lambda: None)
+    await asyncio.wait_for(asyncio.gather(*(work("abcab"[at % 5], at) for at in range(60))), 10)
+    await slot.close()
+
+
+async def test_background_work_gives_way_and_starts_over(no_leaked_tasks):
+    activity, begun, log = Activity(), asyncio.Event(), []
+
+    async def work():
+        log.append("begun")
+        begun.set()
+        await asyncio.sleep(0.05)
+        log.append("done")
+
+    waiting = asyncio.create_task(activity.when_quiet(work))
+    await begun.wait()
+    with activity.hold():
+        await asyncio.sleep(0.4)
+        log.append("reply")
+    await waiting
+    assert log == ["begun", "reply", "begun", "done"]
 
 
 def test_the_token_lasts_and_is_private(tmp_path, monkeypatch):

@@ -15,8 +15,10 @@ from sayso.speech.voice import Voice
 
 
 class Answer:
-    def __init__(self, start_reply: Callable[[Listener], Reply], voice: Voice | None, speed: float) -> None:
-        self._voice, self._speed = voice, speed
+    def __init__(
+        self, start_reply: Callable[[Listener], Reply], voice: Voice | None, speed: float, language: str | None
+    ) -> None:
+        self._voice, self._speed, self._language = voice, speed, language
         self._splitter = Splitter()
         self._pieces: deque[Piece] = deque()
         self._released, self._changed = asyncio.Event(), asyncio.Event()
@@ -46,7 +48,7 @@ class Answer:
     async def _voice_next(self) -> None:
         assert self._voice
         piece, worded_at = self._pieces.popleft(), time.monotonic()
-        sound = await self._voice.speak(piece, self._speed)
+        sound = await self._voice.speak(piece, self._speed, self._language)
         if not self.playback.clips:
             self.worded_at, self.voiced_at = worded_at, time.monotonic()
         self.playback.add(piece, sound)

@@ -5,8 +5,9 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 from sayso.chat.conversation import Conversation
-from sayso.chat.prompt import prompt_turns
-from sayso.chat.reply import Options, Replies
+from sayso.chat.options import Options
+from sayso.chat.prompt import build_prompt
+from sayso.chat.reply import Replies
 from sayso.domain.errors import SaysoError
 from sayso.domain.messages import Message
 from sayso.llm.ending import OpenTurn, open_turn
@@ -19,7 +20,7 @@ class Context:
     """The history that the next turn follows, which the model reads while the person is still talking."""
 
     history: list[Message]
-    as_of: float | None
+    as_of: int | None
     options: Options
     ready: asyncio.Task[OpenTurn | None]
 
@@ -33,17 +34,17 @@ class Brain:
         history = self._conversation.history()
         history = history[: next((i for i, message in enumerate(history) if message.id == before), None)]
         ready = self._tasks.start(self._open(history, options))
-        return Context(history, self._conversation.last_added_at(), options, ready)
+        return Context(history, self._conversation.revision(), options, ready)
 
     def is_current(self, context: Context, options: Options) -> bool:
-        return context.as_of == self._conversation.last_added_at() and context.options == options
+        return context.as_of == self._conversation.revision() and context.options == options
 
     async def _open(self, history: list[Message], options: Options) -> OpenTurn | None:
         with suppress(SaysoError):  # the reply will meet the same failure, and report it
-            model = await self._replies.model()
+            model = await self._replies.model.get(options.model)
             if model.local:
                 pending = self._conversation.compose(history, MARK)
-                turns = prompt_turns(options.instructions, [*history, pending], model.window)
+                turns = build_prompt(options, [*history, pending], model.window).turns
                 if turn := await open_turn(model, turns, options.think):
                     await turn.chance_of_end("")
                     return turn

@@ -6,6 +6,7 @@ from collections import deque
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
+from typing import Any
 
 import numpy as np
 
@@ -50,6 +51,7 @@ class Call:
         )
         self._recogniser: Recogniser | None = None
         self._voice: Voice | None = None
+        self._voice_name: str | None = None
         self._lead_in: deque[Samples] = deque(maxlen=tuning.LEAD_IN_MS // FRAME_MS + tuning.ONSET_FRAMES)
         self._heard_ms, self._heard_at = 0, 0.0
         self._turn: Turn | None = None
@@ -61,8 +63,11 @@ class Call:
     async def warm(self) -> None:
         """Load what the options need, and have the model read the chat so far."""
         await self._load(self.options.listens, self.options.speaks)
-        await self._engines.replies.model()
-        await asyncio.wait([self._brain.read_ahead(self.options.for_reply()).ready])
+        options = self.options.for_reply()
+        if options.problem:
+            raise SaysoError(options.problem.code, options.problem.message)
+        await self._engines.replies.model.get(options.model)
+        await asyncio.wait([self._brain.read_ahead(options).ready])
 
     async def hear(self, samples: Samples) -> None:
         await self._load(listens=True, speaks=self.options.speaks)
@@ -84,20 +89,19 @@ class Call:
     def clear_turn(self) -> None:
         self._apply(self._taker.abandon())
 
-    def add(self, text: str, **fields: object) -> Message:
+    def add(self, text: str, **fields: Any) -> Message:
         """A message that was typed into the call."""
         self.cancel()
         message = self.conversation.compose(self.conversation.history(), text, **fields)
         self.conversation.put(message)
         return message
 
-    async def respond(self, options: CallOptions) -> None:
-        """Answer the chat as it stands."""
+    async def respond(self, options: CallOptions, history: Callable[[], list[Message]]) -> None:
         await self._load(listens=False, speaks=options.speaks)
         if self._mouth.current:
             cure = "Wait for response.done, or send response.cancel."
             raise SaysoError("conversation_already_has_active_response", f"A reply is under way. {cure}")
-        self._play(self._draft(self.conversation.history(), options), None)
+        self._play(self._draft(history(), options), None)
 
     def cancel(self) -> None:
         self._mouth.cut("client_cancelled")
@@ -134,8 +138,10 @@ class Call:
         if listens:
             self._recogniser = await self._engines.recogniser.get()
             await self._recogniser.warm()
-        if speaks:
-            self._voice = await self._engines.voice.get()
+        # Once it has its voice, a call keeps it, or two calls with different voices would swap them at every packet.
+        if speaks and not (self._voice and self._voice_name == self.options.brief.voice):
+            self._voice_name = self.options.brief.voice
+            self._voice = await self._engines.voice.get(self._voice_name)
 
     async def _hear_silence_when_starved(self) -> None:
         step_s = 0.1
@@ -205,7 +211,8 @@ class Call:
     def _can_repair(self, turn: Turn) -> bool:
         """A "stop" is no part of the question, and a message typed meanwhile must not be cut off the branch."""
         answer = self._mouth.current
-        return bool(answer and not turn.halts and self.conversation.history()[-1].id == answer.message.id)
+        last = [message.id for message in self.conversation.history()[-1:]]
+        return bool(answer and not turn.halts and last == [answer.message.id])
 
     def _begin(self) -> None:
         assert self._recogniser
@@ -234,7 +241,7 @@ class Call:
     def _draft(self, history: list[Message], options: CallOptions | None = None) -> Answer:
         options = options or self.options
         start = partial(self._engines.replies.start, self.conversation, history, options.for_reply())
-        return Answer(start, self._voice if options.speaks else None, options.speed)
+        return Answer(start, self._voice if options.speaks else None, options.speed, options.brief.language)
 
     def _play(self, answer: Answer, stopwatch: Stopwatch | None) -> None:
         self._mouth.play(answer, stopwatch)

@@ -16,7 +16,7 @@ _NOD = re.compile(
     |sounds\ good|go\ on|interesting|ha(?:ha)*)\ ){1,4}""",
     re.VERBOSE,
 )
-# These stop an answer however faintly they were heard.
+# These stop an answer however poorly they were recognised.
 _HALT = {"stop", "wait", "no", "pause", "cancel", "quiet", "enough"}
 
 
@@ -37,7 +37,9 @@ class Situation:
 
 def meaning_of(heard: Transcript, peak_probability: float, situation: Situation) -> Meaning:
     words = _words(heard.text)
-    if heard.is_noise or (heard.doubtful and peak_probability < tuning.CLEAR_SPEECH):
+    clear = peak_probability >= tuning.CLEAR_SPEECH
+    # Whisper scores one clipped word as low as a noise, and a missed "stop" is the worse mistake.
+    if (heard.is_noise or (heard.doubtful and not clear)) and not (clear and is_halt(heard.text)):
         return Meaning.NOISE
     halts = bool(_HALT.intersection(words))
     if situation.leaked and len(words) <= tuning.ECHO_SCRAP_WORDS and not halts:
@@ -48,7 +50,7 @@ def meaning_of(heard: Transcript, peak_probability: float, situation: Situation)
         return Meaning.NOISE
     if not situation.over_answer or situation.after_question or halts:
         return Meaning.WORDS
-    unclear = not situation.early and (heard.doubtful or peak_probability < tuning.CLEAR_SPEECH)
+    unclear = not situation.early and (heard.doubtful or not clear)
     # What the canceller lets through is a scrap, in which Whisper confidently finds a word or two.
     mumble = len(words) <= 2 and (unclear or situation.echo_heard)
     return Meaning.NOD if mumble or (len(words) <= 8 and _NOD.fullmatch(" ".join(words) + " ")) else Meaning.WORDS

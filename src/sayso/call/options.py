@@ -1,8 +1,9 @@
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 
 from sayso.call import tuning
-from sayso.chat.prompt import SPOKEN, TYPED
-from sayso.chat.reply import Options, Replies
+from sayso.chat.brief import Brief
+from sayso.chat.options import Options
+from sayso.chat.reply import Replies
 from sayso.domain.settings import Patience
 from sayso.runtime.slot import Slot
 from sayso.speech.recogniser import Recogniser
@@ -18,7 +19,10 @@ class Engines:
 
 @dataclass(frozen=True)
 class CallOptions:
+    brief: Brief = field(default_factory=Brief)
+    # These three are a client's, and outrank the brief.
     instructions: str | None = None
+    model: str | None = None
     max_tokens: int | None = None
     think: bool = False
     listens: bool = True
@@ -35,11 +39,14 @@ class CallOptions:
     keep_recordings: bool = False
 
     def for_reply(self) -> Options:
-        brief = self.speaks and not self.think  # thinking counts against the limit too
-        return Options(
-            instructions=(SPOKEN if self.speaks else TYPED) if self.instructions is None else self.instructions,
-            max_tokens=self.max_tokens or (tuning.SPOKEN_MAX_TOKENS if brief else Options.max_tokens),
-            think=self.think,
-            spoken=self.speaks,
+        options = self.brief.options(self.speaks)
+        think = self.think and options.think
+        short = self.speaks and not think and not options.settings.max_tokens  # thinking counts against the limit too
+        return replace(
+            options,
+            instructions=options.instructions if self.instructions is None else self.instructions,
+            model=self.model or options.model,
+            max_tokens=self.max_tokens or (tuning.SPOKEN_MAX_TOKENS if short else options.max_tokens),
+            think=think,
             rest_after=tuning.FIRST_PIECE_TOKENS if self.speaks else None,
         )

@@ -8,6 +8,13 @@ from sayso.domain.settings import Patience
 from sayso.speech.recogniser import Transcript
 
 _NUMBER_AT_END = re.compile(r"(\d|\b(zero|two|three|four|five|six|seven|eight|nine))( ?[ap]\.?m)?\W*$", re.IGNORECASE)
+# A last sentence that opens with a verb and its object. English has few other words that can stand before these.
+_COMMAND = re.compile(
+    r"""(^|[.?!]\ )(please,?\ )?
+    (?!(and|but|or|so|then|now|if|when|as|because|for|in|on|at|to|of|from|with|by|about|after|before|is|was|not|just)\ )
+    [a-z]+\ (the|an?|all|my|some|me|us|on|off|up|down)\ [^.?!]*[.!]?$""",
+    re.IGNORECASE | re.VERBOSE,
+)
 _HUM_AT_END = re.compile(r"\b(u+[hm]+|a+h+|e+r+m*|h+m+|o+h+|well|so|and|but)\W*$", re.IGNORECASE)
 
 
@@ -27,17 +34,20 @@ def finishedness(heard: Transcript, end_chance: float | None) -> float:
     closed = tuning.UNMARKED_CLOSED if heard.unmarked else min(max(heard.closed, 0.05), 0.95)
     by_ear = _between(closed, *tuning.CLOSED_CHANCE)
     by_sense = tuning.UNJUDGED_STATEMENT if end_chance is None else _by_sense(heard, closed, end_chance)
-    if len(heard.text.split()) <= 2:
-        if not heard.doubtful and not _HUM_AT_END.search(heard.text):
-            by_sense = max(by_sense, by_ear * tuning.SHORT_ANSWER)
-    elif _NUMBER_AT_END.search(heard.text):
+    short = len(heard.text.split()) <= 2
+    if not short and _NUMBER_AT_END.search(heard.text):
         by_sense = tuning.AFTER_NUMBER
-    return max(tuning.CLOSED_FLOOR, by_ear) * min(by_sense, tuning.STATEMENT)
+    finished = max(tuning.CLOSED_FLOOR, by_ear) * min(by_sense, tuning.STATEMENT)
+    if short and not heard.doubtful and not _HUM_AT_END.search(heard.text):
+        return max(finished, by_ear * tuning.SHORT_ANSWER)
+    return finished
 
 
 def _by_sense(heard: Transcript, closed: float, end_chance: float) -> float:
     odds = end_chance * closed / (1 - closed)  # the evidence of two witnesses multiplies
     odds *= math.exp(tuning.DOUBT_WEIGHT * min(0, heard.score - tuning.CLEAR_SCORE))
+    if _COMMAND.search(heard.text):
+        odds *= tuning.COMMAND_ODDS
     low, high = tuning.END_ODDS
     return _between(math.log(max(odds, low)), math.log(low), math.log(high))
 

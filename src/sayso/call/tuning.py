@@ -33,10 +33,12 @@ END_ODDS = (0.01, 0.3)
 # The model's sense of misheard words is worth less: the odds fall with Whisper's score below that of clear speech.
 CLEAR_SCORE = -0.3
 DOUBT_WEIGHT = 2
+# A command asks for something, as a question does, but in writing it is mostly followed by details.
+COMMAND_ODDS = 8
 # Only a question hands over the turn for certain.
 STATEMENT = 0.99
 # The model expects more after any word or two, but a "yes" or a "seven" that sounds closed is a whole turn.
-SHORT_ANSWER = 0.85
+SHORT_ANSWER = 0.9
 # People dictate numbers in groups, each of which sounds closed, and the model cannot tell which is the last.
 AFTER_NUMBER = 0.2
 # Whisper now and then writes in lower case with no marks at all. Its missing mark then says nothing.

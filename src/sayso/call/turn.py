@@ -39,7 +39,10 @@ class Turn:
     def __init__(self, call: Surroundings, recogniser: Recogniser, situation: Situation) -> None:
         self._call, self.situation = call, situation
         self.id = new_id()
-        self.utterance = Utterance(recogniser, call.tasks, call.options().vocabulary, self._read_settled_words)
+        options = call.options()
+        self.utterance = Utterance(
+            recogniser, call.tasks, options.vocabulary, options.brief.language or "en", self._read_settled_words
+        )
         self.peak_probability = 0.0
         self.wants_answer = True
         self.repaired = self.halts = False

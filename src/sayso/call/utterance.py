@@ -17,8 +17,11 @@ _MARGIN_FRAMES = 1000 // FRAME_MS
 
 
 class Utterance:
-    def __init__(self, recogniser: Recogniser, tasks: Tasks, vocabulary: str, on_settled: Callable[[], object]) -> None:
+    def __init__(
+        self, recogniser: Recogniser, tasks: Tasks, vocabulary: str, language: str, on_settled: Callable[[], object]
+    ) -> None:
         self._recogniser, self._tasks, self._vocabulary, self._on_settled = recogniser, tasks, vocabulary, on_settled
+        self._language = language
         self.frames: list[Samples] = []
         self._settled_frames = 0
         self._settling: asyncio.Task[None] | None = None
@@ -59,11 +62,12 @@ class Utterance:
     async def _listen(self, until: int | None, look_again: Callable[[Transcript], bool]) -> Transcript:
         span = slice(self._settled_frames, until)
         context = join(self._vocabulary, self.settled[-120:])
-        heard = await self._recogniser.listen(np.concatenate(self.frames[span]), context)
+        heard = await self._recogniser.listen(np.concatenate(self.frames[span]), context, self._language)
         if look_again(heard):
             await asyncio.sleep(tuning.SECOND_LOOK_MS / 1000)
             context = "" if heard.looped else context
-            heard = await self._recogniser.listen(np.concatenate(self.frames[span]), context, careful=heard.doubtful)
+            speech = np.concatenate(self.frames[span])
+            heard = await self._recogniser.listen(speech, context, self._language, careful=heard.doubtful)
         return heard
 
 

@@ -4,30 +4,25 @@ import asyncio
 import time
 from collections.abc import Awaitable, Callable
 from contextlib import aclosing, suppress
-from dataclasses import dataclass
 
 from sayso.chat.conversation import Conversation
-from sayso.chat.prompt import TYPED, prompt_turns
+from sayso.chat.options import Options
+from sayso.chat.prompt import build_prompt, estimate_tokens
 from sayso.domain.errors import SaysoError
 from sayso.domain.messages import Message, ReasoningPart, Status, TextPart
-from sayso.llm.provider import ContextOverflow, Finish, Provider, Request
+from sayso.llm.provider import Caution, ContextOverflow, Finish, Provider, Request
+from sayso.runtime.activity import Activity
+from sayso.runtime.slot import Slot
 from sayso.runtime.tasks import Tasks, explain
 
 SHOW_EVERY_S = 0.04
 SAVE_EVERY_S = 1.0
+FIRST_RETRY_S = 0.5
+PASSING_FAULTS = ("model_failed", "model_died", "ollama_unreachable")
+GO_ON = "Continue your last message from exactly where it stopped. Do not repeat any of it."
 
 # The reply waits for its listener, which is how a call gets the cores for its voice.
 Listener = Callable[[str], Awaitable[object]]
-GetModel = Callable[[], Awaitable[Provider]]
-
-
-@dataclass(frozen=True)
-class Options:
-    instructions: str = TYPED
-    max_tokens: int = 4096  # a small model that loops must end somewhere
-    think: bool = True
-    spoken: bool = False
-    rest_after: int | None = None
 
 
 class Reply:
@@ -40,10 +35,15 @@ class Reply:
         history: list[Message],
         options: Options,
         listener: Listener | None,
+        resumes: Message | None,
     ) -> None:
         self._owner, self._conversation, self._history = owner, conversation, history
         self._options, self._listener = options, listener
-        self.message = conversation.compose(history, "", role="assistant", status="streaming", spoken=options.spoken)
+        self.message = message = resumes or conversation.compose(
+            history, "", role="assistant", spoken=options.spoken, assistant_id=options.assistant_id
+        )
+        message.status, message.problem, message.heard_chars = "streaming", None, None
+        self._begun, self._has_written = message.text, False
         self._committed = asyncio.Event()
         self._began = self._shown_at = self._saved_at = time.monotonic()
         self.task = owner.tasks.start(self._run())
@@ -60,6 +60,7 @@ class Reply:
             self.stop()
             raise
         self._committed.set()
+        self._owner.on_commit(self._conversation)
         if self.message.status == "streaming":
             self._owner.writing[self._conversation.id] = self
 
@@ -76,7 +77,7 @@ class Reply:
 
     def save(self) -> None:
         if self._committed.is_set():
-            self._conversation.update(self.message)
+            self._conversation.update(self.message, shown=self._options.stream or self.message.status != "streaming")
 
     async def finished(self) -> Message:
         await asyncio.wait([self.task])
@@ -84,41 +85,70 @@ class Reply:
 
     async def _run(self) -> None:
         try:
-            provider = await self._owner.model()
-            self.message.model = provider.name
-            if not provider.local:
-                await self._committed.wait()
-            self._end("cut" if await self._write(provider) else "done")
+            if problem := self._options.problem:
+                raise SaysoError(problem.code, problem.message)
+            with self._owner.activity.hold():
+                self._end("cut" if await self._write_with_retries() else "done")
         except Exception as error:
             self.message.problem = explain(error).problem
             self._end("failed")
         finally:
             self._end("stopped")
 
+    async def _write_with_retries(self) -> bool:
+        tries = 0
+        while True:
+            try:
+                async with self._owner.model.use(self._options.model) as provider:
+                    self.message.model = provider.name
+                    if not provider.local:
+                        await self._committed.wait()
+                    return await self._write(provider)
+            except SaysoError as error:
+                if self._has_written or error.code not in PASSING_FAULTS or tries >= self._options.settings.retries:
+                    raise
+            await asyncio.sleep(FIRST_RETRY_S * 2**tries)
+            tries += 1
+
     async def _write(self, provider: Provider) -> bool:
         """Returns whether the reply ran into its limit."""
         options, window = self._options, provider.window
+        history, begun = self._history, self._begun
+        if begun and not provider.continues:
+            history, begun = [*history, self.message, self._conversation.compose(history, GO_ON)], ""
+        for caution in provider.cautions:
+            self._warn(caution)
         while True:
-            turns = prompt_turns(options.instructions, self._history, window)
-            request = Request(turns, options.max_tokens, options.think, options.rest_after)
+            prompt = build_prompt(options, history, window)
+            self.message.memory = prompt.memory.model_copy(update={"window": provider.window})
+            request = Request(
+                prompt.turns, options.max_tokens, options.think, options.rest_after, options.settings, begun
+            )
             hit_limit = False
             try:
                 async with aclosing(provider.stream(request)) as deltas:
                     async for delta in deltas:
                         if isinstance(delta, Finish):
                             hit_limit = self._account(delta)
+                        elif isinstance(delta, Caution):
+                            self._warn(delta)
                         else:
                             await self._append(delta)
                 return hit_limit
             except ContextOverflow:
-                if self.message.parts:
+                if self._has_written:
                     return True
-                if turns == prompt_turns(options.instructions, self._history, 0):
+                if prompt.turns == build_prompt(options, history, 0).turns:
                     raise
                 window = window * 2 // 3
 
+    def _warn(self, caution: Caution) -> None:
+        if caution.text not in self.message.warnings:
+            self.message.warnings.append(caution.text)
+
     async def _append(self, delta: TextPart | ReasoningPart) -> None:
         now, parts = time.monotonic(), self.message.parts
+        self._has_written = True
         if not parts:
             self.message.timings.first_token_ms = round((now - self._began) * 1000)
         if parts and isinstance(last := parts[-1], TextPart | ReasoningPart) and last.type == delta.type:
@@ -129,14 +159,16 @@ class Reply:
             if now - self._saved_at > SAVE_EVERY_S:
                 self._saved_at = self._shown_at = now
                 self.save()
-            elif now - self._shown_at > SHOW_EVERY_S:
+            elif self._options.stream and now - self._shown_at > SHOW_EVERY_S:
                 self._shown_at = now
                 self._conversation.show(self.message)
         if self._listener and isinstance(delta, TextPart):
             await self._listener(delta.text)
 
     def _account(self, finish: Finish) -> bool:
-        self.message.usage = finish.usage
+        self.message.usage = usage = finish.usage
+        if (memory := self.message.memory) and usage.input_tokens:
+            memory.tokens, memory.counted = usage.input_tokens + usage.output_tokens, True
         if finish.usage.output_tokens > 1 and finish.writing_s:
             self.message.timings.tokens_per_second = round(finish.usage.output_tokens / finish.writing_s, 1)
         return finish.hit_limit
@@ -147,6 +179,8 @@ class Reply:
         if self._owner.writing.get(self._conversation.id) is self:
             del self._owner.writing[self._conversation.id]
         self.message.status = status
+        if (memory := self.message.memory) and not memory.counted:
+            memory.tokens += estimate_tokens(self.message.text)
         try:
             self.save()
         except SaysoError as error:
@@ -158,23 +192,21 @@ class Reply:
 class Replies:
     """Replies belong here and not to a connection, so closing a tab loses nothing."""
 
-    def __init__(self, model: GetModel) -> None:
-        self.model = model
+    def __init__(self, model: Slot[Provider], activity: Activity, on_commit: Callable[[Conversation], object]) -> None:
+        self.model, self.activity, self.on_commit = model, activity, on_commit
         self.tasks = Tasks()
         self.writing: dict[str, Reply] = {}
 
     def start(
-        self, conversation: Conversation, history: list[Message], options: Options, listener: Listener | None = None
+        self,
+        conversation: Conversation,
+        history: list[Message],
+        options: Options,
+        listener: Listener | None = None,
+        resumes: Message | None = None,
     ) -> Reply:
-        """Answer `history`, whose last message need not be stored yet."""
-        return Reply(self, conversation, history, options, listener)
-
-    def send(self, conversation: Conversation, text: str, listener: Listener | None = None) -> Reply:
-        """A typed turn, which is committed at once."""
-        history = conversation.history()
-        reply = self.start(conversation, [*history, conversation.compose(history, text)], Options(), listener)
-        reply.commit()
-        return reply
+        """Answer `history`, whose last message need not be stored yet, in a new message or in one that it `resumes`."""
+        return Reply(self, conversation, history, options, listener, resumes)
 
     async def close(self) -> None:
         for reply in list(self.writing.values()):

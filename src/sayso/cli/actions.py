@@ -59,8 +59,8 @@ async def _answer(question: str, model: str | None) -> None:
             reply.stop()
 
     async with open_app(model) as app:
-        with app.unsaved_conversation() as conversation:
-            reply = app.replies.send(conversation, question, show)
+        with app.desk.unsaved() as conversation:
+            reply = app.desk.answer(conversation, app.desk.question(conversation, question), listener=show)
             try:
                 message = await reply.finished()
             finally:

@@ -102,6 +102,36 @@ async def say(text: str, /, *, output: Annotated[Path, Parameter(name=["--output
     await actions.say(text, output)
 
 
+Json = Annotated[bool, Parameter(name="--json", help="Print JSON.")]
+Limit = Annotated[int | None, Parameter(validator=validators.Number(gte=1), help="Print at most this many.")]
+
+
+@cli.command
+def chats(*, as_json: Json = False, limit: Limit = None) -> None:
+    """List the chats of every workspace, pinned and newest first."""
+    from sayso.cli import history
+
+    history.chats(as_json, limit)
+
+
+@cli.command
+def show(id: str, /, *, as_json: Json = False) -> None:
+    """Print a chat's shown branch."""
+    from sayso.cli import history
+
+    history.show(id, as_json)
+
+
+@cli.command
+def search(
+    query: str, /, *more: Annotated[str, Parameter(show=False)], as_json: Json = False, limit: Limit = None
+) -> None:
+    """Find the messages, on any branch, that hold every word of the query."""
+    from sayso.cli import history
+
+    history.search(" ".join([query, *more]), as_json, limit)
+
+
 def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")  # a pipe on Windows would otherwise refuse most of Unicode

@@ -39,5 +39,6 @@ class _Invalid(Protocol):
 def invalid(error: _Invalid, what: str) -> SaysoError:
     """The first complaint of a validation error."""
     first = error.errors()[0]
-    place = ".".join(str(step) for step in first["loc"])
-    return SaysoError("invalid_input", f"Invalid {what}: {place + ': ' if place else ''}{first['msg'][:500]}.")
+    place = ".".join(str(step) for step in first["loc"] if step != "body")
+    cause = first["msg"][:500].removeprefix("Value error, ")
+    return SaysoError("invalid_input", f"Invalid {what}: {place + ': ' if place else ''}{cause}.")

@@ -1,10 +1,11 @@
-"""What the event stream carries. Each event is a whole, current copy, so a missed one does no harm."""
+"""What the event stream carries. An event is a whole, current copy, or says what to fetch again."""
 
 from typing import Annotated, Literal
 
 from pydantic import Field
 
-from sayso.domain.messages import Chat, Data, Message
+from sayso.domain.chats import Chat
+from sayso.domain.messages import Data, Message
 from sayso.domain.settings import Settings
 from sayso.domain.status import AppStatus
 
@@ -17,12 +18,20 @@ class ChatChanged(Data):
 class MessageChanged(Data):
     type: Literal["message"] = "message"
     message: Message
+    added: bool = Field(default=False, description="It has become the chosen child of its parent.")
 
 
-class MessageRemoved(Data):
-    type: Literal["message_removed"] = "message_removed"
+class BranchChanged(Data):
+    """The chat's shown branch, or its forks, are no longer what they were."""
+
+    type: Literal["branch"] = "branch"
     chat_id: str
-    message_id: str
+
+
+class Rearranged(Data):
+    """A workspace or an assistant has changed, or something has gone into the bin or come out."""
+
+    type: Literal["rearranged"] = "rearranged"
 
 
 class StatusChanged(Data):
@@ -36,5 +45,6 @@ class SettingsChanged(Data):
 
 
 Event = Annotated[
-    ChatChanged | MessageChanged | MessageRemoved | StatusChanged | SettingsChanged, Field(discriminator="type")
+    ChatChanged | MessageChanged | BranchChanged | Rearranged | StatusChanged | SettingsChanged,
+    Field(discriminator="type"),
 ]

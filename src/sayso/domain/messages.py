@@ -1,5 +1,6 @@
 """A chat is a tree of messages, and a message is an ordered list of typed parts."""
 
+import textwrap
 import time
 import uuid
 from typing import Annotated, Literal
@@ -9,10 +10,17 @@ from pydantic import AfterValidator, BaseModel, ConfigDict, Field, JsonValue
 from sayso.domain.errors import Problem
 
 MAX_TEXT_CHARS = 1_000_000
+MAX_PASTED_CHARS = 4_000_000
 
 
 def new_id() -> str:
     return uuid.uuid4().hex
+
+
+def excerpt(text: str, chars: int) -> str:
+    """The beginning of a text, on one line."""
+    lines = textwrap.wrap(" ".join(text.lstrip()[: chars * 4].split()), chars, max_lines=2)
+    return lines[0] + "…" * (len(lines) > 1) if lines else ""
 
 
 def _not_blank(text: str) -> str:
@@ -23,6 +31,7 @@ def _not_blank(text: str) -> str:
 
 Id = Annotated[str, Field(pattern=r"^[\w-]{1,64}$")]
 UserText = Annotated[str, Field(max_length=MAX_TEXT_CHARS), AfterValidator(_not_blank)]
+Name = Annotated[str, Field(max_length=200), AfterValidator(_not_blank), AfterValidator(lambda s: " ".join(s.split()))]
 
 
 class Data(BaseModel):
@@ -41,6 +50,13 @@ class TextPart(_Part):
 
 class ReasoningPart(_Part):
     type: Literal["reasoning"] = "reasoning"
+    text: str
+
+
+class PastePart(_Part):
+    """A long pasted text, which the model reads and the page shows folded."""
+
+    type: Literal["paste"] = "paste"
     text: str
 
 
@@ -73,7 +89,8 @@ class ToolResultPart(_Part):
 
 
 Part = Annotated[
-    TextPart | ReasoningPart | AttachmentPart | AudioPart | ToolCallPart | ToolResultPart, Field(discriminator="type")
+    TextPart | ReasoningPart | PastePart | AttachmentPart | AudioPart | ToolCallPart | ToolResultPart,
+    Field(discriminator="type"),
 ]
 
 
@@ -99,6 +116,16 @@ class Usage(Data):
     output_tokens: int
 
 
+class Memory(Data):
+    """What the model had before it when it wrote a reply."""
+
+    window: int
+    tokens: int = Field(description="The prompt and the reply together.")
+    counted: bool = Field(default=False, description="By the engine. A reply that was stopped has only an estimate.")
+    first_id: str | None = Field(default=None, description="The oldest message sent, if older ones were not.")
+    skipped_ids: list[str] = Field(default=[], description="Later messages that were too long to send.")
+
+
 # "cut" is a reply that reached its token limit; "stopped" is one that the user or a shutdown ended.
 Status = Literal["streaming", "done", "cut", "stopped", "failed"]
 
@@ -114,18 +141,24 @@ class Message(Data):
     revision: int = Field(default=0, description="Grows with each change, so that a client can keep the newest copy.")
     spoken: bool = False
     heard_chars: int | None = Field(default=None, description="How much of an interrupted reply's text was heard.")
+    edited: bool = False
+    assistant_id: str | None = None
     model: str | None = None
+    warnings: list[str] = []
     problem: Problem | None = None
     timings: Timings = Field(default_factory=Timings)
     usage: Usage | None = None
+    memory: Memory | None = None
 
     @property
     def text(self) -> str:
         return "".join(part.text for part in self.parts if isinstance(part, TextPart))
 
+    @property
+    def pastes(self) -> list[str]:
+        return [part.text for part in self.parts if isinstance(part, PastePart)]
 
-class Chat(Data):
-    id: str
-    title: str
-    created_at: float
-    updated_at: float
+    @property
+    def content(self) -> str:
+        """The text, after whatever was pasted with it."""
+        return "\n\n".join(filter(None, [*self.pastes, self.text]))

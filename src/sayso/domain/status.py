@@ -2,6 +2,9 @@
 
 from typing import Literal
 
+from pydantic import Field
+
+from sayso.domain.assistants import LANGUAGE_NAMES, Language
 from sayso.domain.errors import Problem
 from sayso.domain.messages import Data
 
@@ -17,6 +20,28 @@ class ModelFiles(Data):
     total_bytes: int
     done_bytes: int = 0
     state: Literal["missing", "downloading", "converting", "installed"]
+
+
+class ModelInfo(Data):
+    name: str
+    title: str
+    bytes: int
+    thinks: bool
+    local: bool
+
+
+class VoiceInfo(Data):
+    name: str
+    title: str
+
+
+class Available(Data):
+    """What a chat or an assistant can name."""
+
+    default_model: str
+    models: list[ModelInfo]
+    voices: list[VoiceInfo]
+    languages: list[Language] = Field(default=list(LANGUAGE_NAMES))
 
 
 class Preset(Data):

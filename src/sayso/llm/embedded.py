@@ -9,7 +9,7 @@ from pathlib import Path
 
 from sayso.domain.errors import SaysoError
 from sayso.domain.messages import ReasoningPart, TextPart, Usage
-from sayso.llm.provider import MAX_WINDOW, READ_TIMEOUT_S, ContextOverflow, Delta, Finish, Provider, Request, Turn
+from sayso.llm.provider import READ_TIMEOUT_S, ContextOverflow, Delta, Finish, Provider, Request, Turn
 from sayso.llm.wire import Json, Wire
 from sayso.runtime.child import Child, child_process
 from sayso.runtime.http import http_client
@@ -18,10 +18,11 @@ from sayso.runtime.machine import this_machine
 
 class Embedded(Provider):
     local = True
-    window = MAX_WINDOW
+    continues = True
 
-    def __init__(self, name: str, path: Path) -> None:
-        self.name, self._path = name, path
+    def __init__(self, name: str, path: Path, window: int, longest: int) -> None:
+        self.name, self._path, self._unloaded = name, path, False
+        self.fit_window(window, longest)
         self._running: tuple[Child, Wire] | None = None
         self._exits = AsyncExitStack()
         self._lock = asyncio.Lock()
@@ -30,8 +31,10 @@ class Embedded(Provider):
     async def wire(self) -> Wire:
         """The way to the engine, which is started again if it has died."""
         async with self._lock:
+            if self._unloaded:
+                raise SaysoError("model_died", f"{self.name} was unloaded to make room for another model. Try again.")
             if not self._running or self._running[0].process.returncode is not None:
-                await self.close()
+                await self._stop()
                 key = secrets.token_urlsafe()
                 job = {"path": str(self._path), "key": key, "window": self.window, "threads": this_machine().threads}
                 try:
@@ -48,10 +51,12 @@ class Embedded(Provider):
             return self._running[1]
 
     async def stream(self, request: Request) -> AsyncGenerator[Delta]:
+        begun = [Turn(role="assistant", content=request.begun)] if request.begun else []
         body = {
-            **_chat(request.turns, request.think),
+            **_chat(request.turns + begun, request.think and not begun),
             "max_tokens": request.max_tokens,
             "temperature": 0.7,
+            **request.settings.sampling(),
             "stream": True,
             "stream_options": {"include_usage": True},
             "return_progress": True,  # writing progress is how the server notices a cancelled request
@@ -95,6 +100,10 @@ class Embedded(Provider):
         )
 
     async def close(self) -> None:
+        self._unloaded = True
+        await self._stop()
+
+    async def _stop(self) -> None:
         self._running = None
         await self._exits.aclose()
 
@@ -104,8 +113,8 @@ def _chat(turns: list[Turn], think: bool) -> Json:
 
 
 @asynccontextmanager
-async def open_embedded(name: str, folder: Path) -> AsyncIterator[Embedded]:
-    model = Embedded(name, next(folder.glob("*.gguf"), folder / "model.gguf"))
+async def open_embedded(name: str, folder: Path, window: int, longest: int) -> AsyncIterator[Embedded]:
+    model = Embedded(name, next(folder.glob("*.gguf"), folder / "model.gguf"), window, longest)
     try:
         await model.wire()
         yield model

@@ -1,21 +1,27 @@
 """A model served by Ollama, through its native API: only that one can set the window."""
 
+import asyncio
+import json
 import math
 import os
+import re
+import sys
 from collections.abc import AsyncGenerator, AsyncIterator
-from contextlib import aclosing, asynccontextmanager
+from contextlib import aclosing, asynccontextmanager, suppress
 
 import httpx2
 
 from sayso.domain.errors import SaysoError
 from sayso.domain.messages import ReasoningPart, TextPart, Usage
-from sayso.llm.provider import MARK, MAX_WINDOW, READ_TIMEOUT_S, ContextOverflow, Delta, Finish, Provider, Request, Turn
+from sayso.domain.status import ModelInfo
+from sayso.llm.provider import MARK, READ_TIMEOUT_S, Caution, ContextOverflow, Delta, Finish, Provider, Request, Turn
 from sayso.llm.wire import Json, Wire
 from sayso.runtime.http import http_client, is_loopback
 
 PREFIX = "ollama/"
 # Ollama returns no probabilities when the end token is the likeliest. That takes about this much.
 LIKELIEST = 0.5
+LIST_TIMEOUT_S = 3
 
 
 def ollama_address() -> str:
@@ -33,26 +39,33 @@ def ollama_address() -> str:
 
 
 class Ollama(Provider):
-    def __init__(self, name: str, client: httpx2.AsyncClient, window: int) -> None:
-        self.window = window or MAX_WINDOW
+    def __init__(self, name: str, client: httpx2.AsyncClient) -> None:
         self.name, self._model = name, name.removeprefix(PREFIX)
         self._wire = Wire(client, self._refused, self._lost)
-        self._thinks = self._continues = False
+        self.thinks = self.chats = False
+        self._stops: list[str] = []
 
-    async def inspect(self) -> None:
+    async def inspect(self, window: int = 0) -> None:
         shown = await self._wire.post("/api/show", {"model": self._model})
         self.local = is_loopback(self._wire.client.base_url.host) and not shown.get("remote_host")
-        self._thinks = "thinking" in shown.get("capabilities", [])
+        self.thinks = "thinking" in shown.get("capabilities", [])
+        self.chats = "embedding" not in shown.get("capabilities", [])
         lengths = [value for key, value in shown.get("model_info", {}).items() if key.endswith(".context_length")]
-        self.window = min([self.window, *lengths])
+        self.fit_window(window, min(lengths, default=sys.maxsize))
+        with suppress(ValueError):
+            self._stops = [
+                json.loads(stop) for stop in re.findall(r'^stop +(".*")$', shown.get("parameters", ""), re.M)
+            ]
+
+    async def try_continuing(self) -> None:
         if self.local:
             # A reply can be written in two requests only if the template takes it up exactly where it stopped.
             question = [Turn(role="user", content="Hello")]
             begun = await self.render([*question, Turn(role="assistant", content=MARK)], think=False)
-            self._continues = begun == await self.render(question, think=False) + MARK
+            self.continues = begun == await self.render(question, think=False) + MARK
 
     def can_rest(self, think: bool) -> bool:
-        return self._continues and not (think and self._thinks)
+        return self.continues and not (think and self.thinks)
 
     async def stream(self, request: Request) -> AsyncGenerator[Delta]:
         # Ollama's priority is not ours to lower. To free the cores, the first request is capped, and the
@@ -60,12 +73,15 @@ class Ollama(Provider):
         rest = request.rest_after
         split = rest and rest < request.max_tokens and self.can_rest(request.think)
         limits = [rest, request.max_tokens - rest] if rest and split else [request.max_tokens]
-        written = ""
+        written, think = request.begun, request.think and not request.begun
+        sampling = request.settings.sampling()
+        if request.settings.stop:  # they replace the model's own, without which it may never end
+            sampling["stop"] = self._stops + request.settings.stop
         ends: list[Json] = []
         for limit in limits:
             turns = [*request.turns, Turn(role="assistant", content=written)] if written else request.turns
             end = None
-            async with aclosing(self._wire.lines("/api/chat", self._chat(turns, request.think, limit))) as chunks:
+            async with aclosing(self._wire.lines("/api/chat", self._chat(turns, think, limit, **sampling))) as chunks:
                 async for chunk in chunks:
                     message = chunk.get("message", {})
                     if text := message.get("thinking"):
@@ -73,6 +89,8 @@ class Ollama(Provider):
                     if text := message.get("content"):
                         written += text
                         yield TextPart(text=text)
+                    if warning := chunk.get("warning"):
+                        yield Caution(str(warning))
                     if chunk.get("done"):
                         end = chunk
             if not end:
@@ -100,10 +118,10 @@ class Ollama(Provider):
         ]
         return math.exp(max(tokens, key=lambda token: len(token["token"]))["logprob"]) if tokens else 0.0
 
-    def _chat(self, turns: list[Turn], think: bool, limit: int) -> Json:
-        return {**self._body(limit), "messages": turns, **({"think": think} if self._thinks else {})}
+    def _chat(self, turns: list[Turn], think: bool, limit: int, **options: object) -> Json:
+        return {**self._body(limit, **options), "messages": turns, **({"think": think} if self.thinks else {})}
 
-    def _body(self, limit: int, **options: float) -> Json:
+    def _body(self, limit: int, **options: object) -> Json:
         # One window for every request, or the model is loaded again. Without the two flags Ollama drops text silently.
         options = {"num_ctx": self.window, "num_predict": limit, **options}
         return {"model": self._model, "truncate": False, "shift": False, "options": options}
@@ -124,8 +142,27 @@ class Ollama(Provider):
 
 
 @asynccontextmanager
-async def open_ollama(name: str, window: int = 0) -> AsyncIterator[Ollama]:
+async def open_ollama(name: str, window: int) -> AsyncIterator[Ollama]:
     async with http_client(ollama_address(), read_timeout_s=READ_TIMEOUT_S) as client:
-        model = Ollama(name, client, window)
-        await model.inspect()
+        model = Ollama(name, client)
+        await model.inspect(window)
+        await model.try_continuing()
         yield model
+
+
+async def list_models() -> list[ModelInfo]:
+    """Those that can chat; none if Ollama is not running."""
+
+    async def describe(tag: Json) -> ModelInfo | None:
+        title = tag["name"].removesuffix(":latest")
+        model = Ollama(PREFIX + title, client)
+        await model.inspect()
+        info = ModelInfo(name=model.name, title=title, bytes=tag["size"], thinks=model.thinks, local=model.local)
+        return info if model.chats else None
+
+    with suppress(SaysoError, httpx2.HTTPError, ValueError, LookupError, TypeError):
+        async with http_client(ollama_address(), read_timeout_s=LIST_TIMEOUT_S) as client:
+            tags = (await client.get("/api/tags")).json()["models"]
+            described = await asyncio.gather(*map(describe, tags), return_exceptions=True)
+            return [model for model in described if isinstance(model, ModelInfo)]
+    return []

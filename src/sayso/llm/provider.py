@@ -2,14 +2,15 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import AsyncGenerator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal, TypedDict
 
+from sayso.domain.assistants import ModelSettings
 from sayso.domain.errors import SaysoError
 from sayso.domain.messages import ReasoningPart, TextPart, Usage
 
-# Room for a long chat, at a cost of about 1 GB of cache on the largest recommended model.
-MAX_WINDOW = 8192
+# The automatic window: room for a long chat, at a cost of about 1 GB of cache on the largest recommended model.
+AUTOMATIC_WINDOW = 8192
 # A slow machine may read a full window for minutes before its first token.
 READ_TIMEOUT_S = 600
 # Stands for a message's text while a chat template is being examined.
@@ -28,6 +29,9 @@ class Request:
     think: bool
     # A hint that the reader will be busy after this many tokens, so the engine should leave the cores alone.
     rest_after: int | None = None
+    settings: ModelSettings = field(default_factory=ModelSettings)
+    # The beginning of the reply, for a provider that `continues`.
+    begun: str = ""
 
 
 @dataclass(frozen=True)
@@ -37,13 +41,23 @@ class Finish:
     hit_limit: bool
 
 
-Delta = TextPart | ReasoningPart | Finish
+@dataclass(frozen=True)
+class Caution:
+    """Something that the user should know about a reply that goes on all the same."""
+
+    text: str
+
+
+Delta = TextPart | ReasoningPart | Caution | Finish
 
 
 class ContextOverflow(SaysoError):
     def __init__(self, window: int) -> None:
-        cure = "Shorten it, or send it in parts."
-        super().__init__("too_long", f"This message is longer than the model's window of {window:,} tokens. {cure}")
+        cure = "Shorten it, send it in parts, or widen the window in Settings."
+        super().__init__(
+            "too_long",
+            f"This message, with the instructions, is longer than the model's window of {window:,} tokens. {cure}",
+        )
 
 
 class Provider(ABC):
@@ -53,6 +67,15 @@ class Provider(ABC):
     local: bool
     # Whether `chance_of` says anything useful about the end of a user's message; see `ending.calibrate`.
     judges_endings = False
+    # Whether it can take up a reply exactly where that stopped.
+    continues = False
+    cautions: tuple[Caution, ...] = ()
+
+    def fit_window(self, wanted: int, longest: int) -> None:
+        """`wanted` is 0 for automatic."""
+        self.window = min(wanted or AUTOMATIC_WINDOW, longest)
+        if wanted > longest:
+            self.cautions = (Caution(f"{self.name} reads at most {longest:,} tokens, not the {wanted:,} in Settings."),)
 
     def can_rest(self, think: bool) -> bool:
         """Whether `Request.rest_after` is followed."""

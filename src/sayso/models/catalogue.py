@@ -18,12 +18,16 @@ class Entry:
     files: tuple[str, ...]
     download_bytes: int
     converter: Literal["smollm", "whisper"] | None = None
+    # Of a language model: the longest window that it was trained for, and whether it can reason.
+    window: int = 0
+    thinks: bool = False
 
 
 def _qwen(size: str, publisher: str, quantisation: str, download_bytes: int) -> Entry:
     name = f"Qwen3-{size}"
     files = (f"{name}-{quantisation}.gguf",)
-    return Entry(name.lower(), "model", f"Qwen3 {size}", f"{publisher}/{name}-GGUF", files, download_bytes)
+    repository = f"{publisher}/{name}-GGUF"
+    return Entry(name.lower(), "model", f"Qwen3 {size}", repository, files, download_bytes, window=32_768, thinks=True)
 
 
 def _whisper(size: str, download_bytes: int) -> Entry:
@@ -46,6 +50,7 @@ ENTRIES = (
         ("config.json", "tokenizer_config.json", "tokenizer.json", "model.safetensors"),
         271_169_733,
         "smollm",
+        window=8192,
     ),
     # Qwen3 calls tools and has plain attention in every layer. Its cache can therefore be rolled back after a
     # wrong guess, which recurrent and sliding-window models cannot do cheaply.

@@ -24,6 +24,9 @@ class Library:
     def has(self, entry: Entry) -> bool:
         return (self._folder / entry.name).is_dir()
 
+    def installed(self, kind: Kind) -> list[Entry]:
+        return [entry for entry in catalogue.ENTRIES if entry.kind == kind and self.has(entry)]
+
     def path(self, name: str, kind: Kind) -> Path:
         entry = catalogue.entry(name, kind)
         if not self.has(entry):

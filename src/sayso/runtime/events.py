@@ -2,7 +2,7 @@ import asyncio
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from sayso.domain.events import Event
+from sayso.domain.events import Event, MessageChanged, StatusChanged
 
 # A listener this far behind has stopped reading. It gets None, and fetches afresh when it returns.
 MAX_BACKLOG = 1000
@@ -13,8 +13,11 @@ class Events:
 
     def __init__(self) -> None:
         self._queues: set[asyncio.Queue[str | None]] = set()
+        # Grows whenever a chat's set-up may have changed, so that a call knows when to look again.
+        self.revision = 0
 
     def publish(self, event: Event) -> None:
+        self.revision += not isinstance(event, MessageChanged | StatusChanged)
         if not self._queues:
             return
         text = event.model_dump_json()

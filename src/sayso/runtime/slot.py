@@ -1,6 +1,7 @@
 import asyncio
-from collections.abc import Callable
-from contextlib import AbstractAsyncContextManager, AsyncExitStack
+from collections import Counter
+from collections.abc import AsyncIterator, Callable
+from contextlib import AbstractAsyncContextManager, AsyncExitStack, asynccontextmanager
 from typing import Generic, TypeVar
 
 from sayso.domain.errors import Problem
@@ -11,7 +12,7 @@ T = TypeVar("T")
 
 
 class Slot(Generic[T]):
-    """Owns one loaded model. Asking for another unloads the old one first."""
+    """Owns one loaded model. Asking for another unloads the old one first, once nobody is using it."""
 
     def __init__(
         self,
@@ -21,34 +22,70 @@ class Slot(Generic[T]):
     ) -> None:
         self._open, self._chosen, self._on_change = open_model, chosen, on_change
         self._loaded: tuple[str, T] | None = None
+        self._stale = False
+        self._users: Counter[str] = Counter()
+        self._released = asyncio.Event()
         self._exits = AsyncExitStack()
         self._lock = asyncio.Lock()
         self._tasks = Tasks()
         self.state: LoadState = "idle"
         self.problem: Problem | None = None
 
-    async def get(self) -> T:
-        name = self._chosen()
-        if self._loaded and self._loaded[0] == name:
+    @property
+    def loaded(self) -> T | None:
+        return self._loaded[1] if self._loaded else None
+
+    async def get(self, name: str | None = None) -> T:
+        """By default the chosen model."""
+        name = name or self._chosen()
+        if self._loaded and self._loaded[0] == name and not self._stale:
             return self._loaded[1]
         # A caller that gives up must not abandon a load that others wait for, and wait() cancels nothing.
         loading = self._tasks.start(self._load(name))
         await asyncio.wait([loading])
         return loading.result()
 
+    @asynccontextmanager
+    async def use(self, name: str | None = None) -> AsyncIterator[T]:
+        """Like `get`, and it stays loaded meanwhile."""
+        name = name or self._chosen()
+        if self._stale:  # as its own user, this caller would keep it from ever being loaded anew
+            await self.get(name)
+        self._users[name] += 1
+        try:
+            yield await self.get(name)
+        finally:
+            self._users[name] -= 1
+            self._released.set()
+
+    def reload_on_next_use(self) -> None:
+        self._stale = True
+
     async def _load(self, name: str) -> T:
-        async with self._lock:
-            if not self._loaded or self._loaded[0] != name:
-                await self._unload()
-                self._report("loading")
-                try:
-                    self._loaded = name, await self._exits.enter_async_context(self._open(name))
-                except Exception as error:
-                    explained = explain(error)
-                    self._report("failed", explained.problem)
-                    raise explained from None
-                self._report("ready")
-            return self._loaded[1]
+        while True:
+            async with self._lock:
+                in_use = self._loaded and self._users[self._loaded[0]]
+                if self._loaded and self._loaded[0] == name and (in_use or not self._stale):
+                    return self._loaded[1]
+                if not in_use:
+                    return await self._replace(name)
+                self._released.clear()
+            await self._released.wait()
+
+    async def _replace(self, name: str) -> T:
+        await self._unload()
+        self._report("loading")
+        try:
+            self._loaded = name, await self._exits.enter_async_context(self._open(name))
+        except Exception as error:
+            explained = explain(error)
+            if name == self._chosen():
+                self._report("failed", explained.problem)
+            else:  # only the chat that names it needs to know
+                self._report("idle")
+            raise explained from None
+        self._report("ready")
+        return self._loaded[1]
 
     async def unload(self) -> None:
         async with self._lock:
@@ -56,7 +93,7 @@ class Slot(Generic[T]):
             self._report("idle")
 
     async def _unload(self) -> None:
-        self._loaded = None
+        self._loaded, self._stale = None, False
         await self._exits.aclose()
 
     def _report(self, state: LoadState, problem: Problem | None = None) -> None:

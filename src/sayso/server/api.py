@@ -10,13 +10,18 @@ from starlette.middleware.body_limit import RequestBodyLimitMiddleware
 
 from sayso.domain.errors import Problem, SaysoError, invalid
 from sayso.domain.events import Event
-from sayso.server import audio, chats, page, system
+from sayso.server import assistants, audio, bin, chats, messages, page, search, system, workspaces
 from sayso.server.common import problem_response
 from sayso.server.realtime import socket
 
-ROUTERS = [system.router, chats.router, audio.router, socket.router, page.router]
+ROUTERS = [room.router for room in (system, chats, messages, search, workspaces, assistants, bin, audio, socket, page)]
 MAX_BODY_BYTES = 32 * 2**20
-_STATUSES = {"invalid_input": 422, "bad_audio": 422, "not_found": 404, "busy": 409, "disk_full": 507}
+_STATUSES = {
+    **dict.fromkeys(["invalid_input", "bad_audio", "bad_template", "unknown_model"], 422),
+    **dict.fromkeys(["not_found", "in_bin"], 404),
+    **dict.fromkeys(["busy", "conflict", "assistant_gone"], 409),
+    "disk_full": 507,
+}
 
 
 def build_api() -> FastAPI:

@@ -22,16 +22,15 @@ async def read_recording(app: TheApp, blob: Annotated[str, Path(pattern="^[0-9a-
     return FileResponse(path, media_type="audio/mpeg")
 
 
-@router.get("/messages/{message_id}/speech", response_class=StreamingResponse)
-async def read_aloud(app: TheApp, message_id: Id) -> StreamingResponse:
+@router.get("/chats/{chat_id}/messages/{message_id}/speech", response_class=StreamingResponse)
+async def read_aloud(app: TheApp, chat_id: Id, message_id: Id) -> StreamingResponse:
     """16-bit mono PCM at 24 kHz, streamed as it is made."""
-    if not (message := app.chats.message(message_id)):
-        raise SaysoError("not_found", "There is no such message. Reload the page.")
-    pieces = split(message.text)
-    voice = await app.voice.get()
+    conversation = app.desk.open(chat_id)
+    pieces, brief = split(conversation.message(message_id).text), app.brief(conversation.chat())
+    voice = await app.voice.get(brief.voice)
 
     async def sound() -> AsyncIterator[bytes]:
-        async for samples in voice.read(pieces, app.settings.voice_speed):
+        async for samples in voice.read(pieces, app.settings.voice_speed, brief.language):
             yield to_pcm(samples)
 
     return StreamingResponse(sound(), media_type="audio/pcm")

@@ -1,50 +1,62 @@
 from typing import Annotated
 
 from fastapi import APIRouter, Query
+from fastapi.responses import PlainTextResponse
 
-from sayso.domain.errors import SaysoError
-from sayso.domain.messages import Chat, Data, Id, Message, UserText
+from sayso.domain.chats import Binned, Branch, Chat, ChatChanges, ChatPage, NewChat, Node
+from sayso.domain.messages import Id
 from sayso.server.common import TheApp
-from sayso.store.chats import ChatPage
 
 router = APIRouter(prefix="/api/chats")
 
 
-class Branch(Data):
-    chat: Chat
-    messages: list[Message]
-
-
-class Typed(Data):
-    text: UserText
-
-
 @router.get("")
 async def list_chats(
-    app: TheApp, limit: Annotated[int, Query(ge=1, le=500)] = 50, cursor: str | None = None
+    app: TheApp,
+    limit: Annotated[int, Query(ge=1, le=500)] = 50,
+    cursor: str | None = None,
+    workspace: Id | None = None,
+    q: str = "",
 ) -> ChatPage:
-    return app.chats.page(limit, cursor)
+    return app.chats.page(limit, cursor, workspace, q)
+
+
+@router.post("")
+async def begin_chat(app: TheApp, body: NewChat) -> Branch:
+    """Make a chat, or return the one that has this id."""
+    return app.desk.read(app.desk.begin(body).id)
 
 
 @router.get("/{chat_id}")
 async def read_chat(app: TheApp, chat_id: Id) -> Branch:
-    if not (chat := app.chats.find(chat_id)):
-        raise SaysoError("not_found", "There is no such chat. Pick one from the list.")
-    messages = app.chats.branch(chat_id)
-    if reply := app.replies.writing.get(chat_id):  # newer than its stored copy
-        messages = [reply.message if message.id == reply.message.id else message for message in messages]
-    return Branch(chat=chat, messages=messages)
+    return app.desk.read(chat_id)
 
 
-@router.post("/{chat_id}/messages", status_code=202)
-async def send_message(app: TheApp, chat_id: Id, body: Typed) -> Message:
-    """Store a message, in a new chat if the id is new, and begin the reply, which is returned."""
-    if chat_id in app.replies.writing:
-        raise SaysoError("busy", "A reply is still being written in this chat. Wait for it, or stop it.")
-    return app.replies.send(app.conversation(chat_id), body.text).message
+@router.patch("/{chat_id}")
+async def change_chat(app: TheApp, chat_id: Id, body: ChatChanges) -> Chat:
+    return app.desk.change(chat_id, body)
+
+
+@router.delete("/{chat_id}")
+async def delete_chat(app: TheApp, chat_id: Id) -> Binned | None:
+    return app.desk.delete(chat_id)
+
+
+@router.get("/{chat_id}/tree")
+async def read_tree(app: TheApp, chat_id: Id) -> list[Node]:
+    return app.desk.open(chat_id).tree()
+
+
+@router.get("/{chat_id}/markdown", response_class=PlainTextResponse)
+async def read_as_markdown(app: TheApp, chat_id: Id) -> str:
+    return app.desk.open(chat_id).as_markdown()
+
+
+@router.post("/{chat_id}/title")
+async def retitle(app: TheApp, chat_id: Id) -> Chat:
+    return await app.titles.rename(app.desk.open(chat_id))
 
 
 @router.post("/{chat_id}/stop", status_code=204)
 async def stop_reply(app: TheApp, chat_id: Id) -> None:
-    if reply := app.replies.writing.get(chat_id):
-        reply.stop()
+    app.desk.stop(chat_id)

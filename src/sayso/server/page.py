@@ -1,9 +1,12 @@
 """The built page, which the wheel carries."""
 
+import gzip
 import mimetypes
+import re
 from pathlib import Path
+from typing import Annotated
 
-from fastapi import APIRouter
+from fastapi import APIRouter, Header, Response
 from fastapi.responses import FileResponse
 
 from sayso.domain.errors import SaysoError
@@ -15,16 +18,22 @@ mimetypes.add_type("text/javascript", ".js")
 mimetypes.add_type("text/css", ".css")
 
 
-@router.get("/")
-@router.get("/chat/{chat_id}")
-async def index() -> FileResponse:
+@router.get("/assets/{name}")
+def asset(name: str, accept_encoding: Annotated[str, Header()] = "") -> Response:
+    if not re.fullmatch(r"\w[\w.-]{0,200}", name) or not (file := FOLDER / "assets" / name).is_file():
+        raise SaysoError("not_found", "There is no such file. Reload the page.")
+    headers = {"Cache-Control": "private, max-age=31536000, immutable", "Vary": "Accept-Encoding"}  # names hold a hash
+    if "gzip" in accept_encoding and file.suffix in (".js", ".css"):
+        headers["Content-Encoding"] = "gzip"
+        return Response(gzip.compress(file.read_bytes(), 3), headers=headers, media_type=mimetypes.guess_type(name)[0])
+    return FileResponse(file, headers=headers)
+
+
+@router.get("/{address:path}")
+async def index(address: str) -> FileResponse:
+    """The page knows its own addresses, and what to say about any other."""
+    if address.startswith(("api/", "v1/", "assets/")):
+        raise SaysoError("not_found", f"There is no route /{address}. /openapi.json lists them.")
     if not (file := FOLDER / "index.html").is_file():
         raise SaysoError("no_page", "The page has not been built. Run `uv sync --reinstall-package sayso`.")
     return FileResponse(file)
-
-
-@router.get("/assets/{name}")
-async def asset(name: str) -> FileResponse:
-    if not (file := next((file for file in FOLDER.glob("assets/*") if file.name == name), None)):
-        raise SaysoError("not_found", "There is no such file. Reload the page.")
-    return FileResponse(file, headers={"Cache-Control": "private, max-age=31536000, immutable"})  # names hold a hash

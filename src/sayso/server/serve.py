@@ -34,7 +34,7 @@ async def serve(port: int, model: str | None, on_ready: Callable[[str, str], obj
         keys = Keys(access_token(home))
         async with open_app(model, for_calls=True) as app:
             note(address)
-            app.chats.stop_abandoned_replies()
+            app.tidy()
             api = build_api()
             api.state.sayso = app
             config = uvicorn.Config(

@@ -6,7 +6,7 @@ from pydantic import JsonValue
 from sayso.domain.errors import SaysoError
 from sayso.domain.messages import Data
 from sayso.domain.settings import Settings
-from sayso.domain.status import AppStatus, PresetName
+from sayso.domain.status import AppStatus, Available, PresetName
 from sayso.server.common import TheApp, relay
 
 router = APIRouter()
@@ -36,6 +36,16 @@ async def begin_setup(app: TheApp, body: SetupRequest) -> AppStatus:
 async def warm_models(app: TheApp) -> None:
     """Try again to load the models that failed to."""
     app.tasks.start(app.warm())
+
+
+@router.get("/api/models")
+async def list_models(app: TheApp) -> Available:
+    return await app.available()
+
+
+@router.delete("/api/settings")
+async def restore_default_settings(app: TheApp) -> Settings:
+    return app.reset_settings()
 
 
 @router.get("/api/settings")

@@ -3,6 +3,7 @@
 import re
 from collections.abc import AsyncIterator
 from dataclasses import dataclass
+from functools import cache, partial
 from pathlib import Path
 
 import numpy as np
@@ -59,12 +60,12 @@ class Recogniser:
 
         self._worker = worker
         self._whisper = WhisperModel(str(folder), device="cpu", compute_type="int8", cpu_threads=this_machine().threads)
-        self._tokens = Tokenizer(self._whisper.hf_tokenizer, multilingual=True, task="transcribe", language="en")
+        self._tokeniser = cache(partial(Tokenizer, self._whisper.hf_tokenizer, True, "transcribe"))
         self._full_stops = [
             number
             for token, number in self._whisper.hf_tokenizer.get_vocab().items()
             if re.fullmatch(r"""[%"')]?[.?!]["')]?""", token)
-        ]
+        ] + self._tokeniser("zh").encode("。")[-1:]
         self._silence: Samples | None = None
 
     async def warm(self) -> None:
@@ -73,9 +74,11 @@ class Recogniser:
             await self._worker.run(silero)
             encoded = await self._worker.run(self._encode, np.zeros(1, np.float32), 30)
             self._silence = encoded[:, -SILENT_FRAMES:].copy()
-            await self._worker.run(self._decode, self._silence, "", 2)
+            await self._worker.run(self._decode, self._silence, "", "en", 2)
 
-    async def listen(self, speech: Samples, context: str = "", careful: bool = False) -> Transcript:
+    async def listen(
+        self, speech: Samples, context: str = "", language: str = "en", careful: bool = False
+    ) -> Transcript:
         """A few seconds of a call. `context` is text that came before, which guides spelling and punctuation."""
         await self.warm()
         assert self._silence is not None
@@ -86,7 +89,7 @@ class Recogniser:
         encoded = await self._worker.run(self._encode, speech, window_s)
         if not careful:
             encoded = np.concatenate([encoded, self._silence], axis=1)
-        return await self._worker.run(self._decode, encoded, context, limit)
+        return await self._worker.run(self._decode, encoded, context, language, limit)
 
     async def transcribe(self, recording: Samples, context: str = "") -> AsyncIterator[str]:
         """A recording of any length, in whichever language it is in, a passage at a time."""
@@ -105,17 +108,18 @@ class Recogniser:
         features = self._whisper.feature_extractor(np.pad(speech[:size], (0, max(0, size - len(speech)))), padding=0)
         return np.array(self._whisper.encode(features))
 
-    def _decode(self, encoded: Samples, context: str, limit: int) -> Transcript:
+    def _decode(self, encoded: Samples, context: str, language: str, limit: int) -> Transcript:
         from ctranslate2 import StorageView
 
-        before = self._tokens.encode(f" {context}")[-CONTEXT_TOKENS:] if context else []
-        prompt = self._whisper.get_prompt(self._tokens, before, without_timestamps=True)
+        tokeniser = self._tokeniser(language)
+        before = tokeniser.encode(f" {context}")[-CONTEXT_TOKENS:] if context else []
+        prompt = self._whisper.get_prompt(tokeniser, before, without_timestamps=True)
         [result] = self._whisper.model.generate(
             StorageView.from_array(encoded),
             [prompt],
             beam_size=1,
             max_length=min(448, max(2 * limit, len(prompt) + limit)),  # it writes at most half of max_length
-            suppress_tokens=[-1, *self._tokens.non_speech_tokens],
+            suppress_tokens=[-1, *tokeniser.non_speech_tokens],
             return_scores=True,
             return_no_speech_prob=True,
             return_logits_vocab=True,
@@ -124,7 +128,7 @@ class Recogniser:
         # The closing mark is the last token, or it lost to the end of the text one step later.
         steps = result.logits[0][max(0, len(tokens) - 1) :]
         closed = max((_softmax(np.array(step).ravel())[self._full_stops].sum() for step in steps), default=0)
-        text = self._tokens.decode(tokens).strip()
+        text = tokeniser.decode(tokens).strip()
         return Transcript(text, float(closed), result.scores[0], result.no_speech_prob, len(tokens) >= limit)
 
 

@@ -20,6 +20,7 @@ SILENT = 0.006
 EDGE_MS = 8
 LEAD_IN_MS = 200  # players swallow the start of a file
 PAUSE_MS = {"word": 20, "clause": 130, "sentence": 280}
+_ESPEAK_NAMES = {"en": "en-us", "zh": "cmn"}
 
 
 class Voice:
@@ -30,23 +31,29 @@ class Voice:
         [model] = folder.glob("*.onnx")
         config = PiperConfig.from_dict(json.loads(model.with_suffix(".onnx.json").read_bytes()))
         self._piper = PiperVoice(onnx_session(model, this_machine().threads), config)
+        self._accent = config.espeak_voice
         self._render(Piece("Warming up the voice.", 0, 0, "sentence"), 1)
 
-    async def speak(self, piece: Piece, speed: float = 1) -> Samples:
+    async def speak(self, piece: Piece, speed: float = 1, language: str | None = None) -> Samples:
         """One piece at WIRE_RATE: it starts at once, and ends in the pause that suits its ending."""
-        return await self._worker.run(self._render, piece, speed)
+        return await self._worker.run(self._render, piece, speed, language)
 
-    async def read(self, pieces: list[Piece], speed: float = 1) -> AsyncIterator[Samples]:
+    async def read(self, pieces: list[Piece], speed: float = 1, language: str | None = None) -> AsyncIterator[Samples]:
         """A whole text, for a file or a player."""
         lead_in = WIRE_RATE * LEAD_IN_MS // 1000
         for piece in pieces:
-            if len(sound := await self.speak(piece, speed)):
+            if len(sound := await self.speak(piece, speed, language)):
                 yield np.pad(sound, (lead_in, 0))
                 lead_in = 0
 
-    def _render(self, piece: Piece, speed: float) -> Samples:
+    def _render(self, piece: Piece, speed: float, language: str | None = None) -> Samples:
         from piper import SynthesisConfig
 
+        # A voice reads another language by that language's rules, in its own accent.
+        foreign = language and not self._accent.startswith(language)
+        self._piper.config.espeak_voice = (
+            _ESPEAK_NAMES.get(language, language) if language and foreign else self._accent
+        )
         # A comma keeps the voice up where the sentence goes on. Piper would read [[…]] as phonemes.
         words = piece.words.replace("[[", "[ [") + ("," if piece.ending == "word" else "")
         stretch = (1 / speed - FIXED_SHARE) / (1 - FIXED_SHARE)

@@ -22,3 +22,9 @@ class Blobs:
         except OSError as error:
             raise file_error(error, path) from error
         return name
+
+    def remove(self, name: str) -> None:
+        try:
+            self.path(name).unlink(missing_ok=True)
+        except OSError as error:
+            raise file_error(error, self.path(name)) from error

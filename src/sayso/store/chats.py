@@ -1,108 +1,84 @@
+"""The list of chats. What is said in them is in `messages`."""
+
 import json
 import sqlite3
 import time
 
+from sayso.domain.chats import Chat, ChatPage
 from sayso.domain.errors import SaysoError
-from sayso.domain.messages import Chat, Data, Message
 from sayso.store.database import Database
+from sayso.store.search import terms_of
 
-_COLUMNS = ("id", "chat_id", "parent_id", "role", "status", "created_at")
-
-
-class ChatPage(Data):
-    chats: list[Chat]
-    next_cursor: str | None
+_COLUMNS = {"id", "workspace_id", "title", "titled_by", "pinned", "created_at", "updated_at"}
+UNUSED_S = 7 * 86400
 
 
 class Chats:
     def __init__(self, database: Database) -> None:
         self._database = database
 
-    def page(self, limit: int, cursor: str | None = None) -> ChatPage:
-        """Chats by their latest message, newest first."""
-        updated_at, _, chat_id = (cursor or "inf_").partition("_")
+    def page(self, limit: int, cursor: str | None = None, workspace_id: str | None = None, query: str = "") -> ChatPage:
+        """Pinned chats first, then by their latest message. With a `query`, those whose title matches."""
         try:
-            before = float(updated_at), chat_id
+            pinned, updated_at, chat_id = (cursor or "2_0_").split("_", 2)
+            values: list[object] = [float(pinned), float(updated_at), chat_id]
         except ValueError:
             raise SaysoError("invalid_input", "Unknown cursor. Pass the next_cursor of the page before.") from None
+        conditions = ["binned IS NULL", "title != ''", "(pinned, updated_at, id) < (?, ?, ?)"]
+        if workspace_id:
+            conditions.append("workspace_id = ?")
+            values.append(workspace_id)
+        for term in terms_of(query):
+            conditions.append("instr(fold(title), ?)")
+            values.append(term)
         with self._database.transaction() as db:
             rows = db.execute(
-                "SELECT * FROM chats WHERE (updated_at, id) < (?, ?) ORDER BY updated_at DESC, id DESC LIMIT ?",
-                (*before, limit + 1),
+                f"""SELECT * FROM chats WHERE {" AND ".join(conditions)}
+                    ORDER BY pinned DESC, updated_at DESC, id DESC LIMIT ?""",
+                (*values, limit + 1),
             ).fetchall()
-        chats = [Chat.model_validate(dict(row)) for row in rows[:limit]]
-        more = len(rows) > limit
-        return ChatPage(chats=chats, next_cursor=f"{chats[-1].updated_at!r}_{chats[-1].id}" if more else None)
+        chats = [chat_of(row) for row in rows[:limit]]
+        last = chats[-1] if len(rows) > limit else None
+        return ChatPage(chats=chats, next_cursor=last and f"{last.pinned:d}_{last.updated_at!r}_{last.id}")
 
     def find(self, chat_id: str) -> Chat | None:
+        """A chat in the bin is neither there nor free to be made anew, so that is an error."""
         with self._database.transaction() as db:
             row = db.execute("SELECT * FROM chats WHERE id = ?", (chat_id,)).fetchone()
-        return Chat.model_validate(dict(row)) if row else None
+        if row and row["binned"]:
+            raise SaysoError("in_bin", "This chat is in the bin. Restore it from there to go on with it.")
+        return chat_of(row) if row else None
 
-    def message(self, message_id: str) -> Message | None:
-        with self._database.transaction() as db:
-            row = db.execute("SELECT * FROM messages WHERE id = ?", (message_id,)).fetchone()
-        return _message(row) if row else None
+    def get(self, chat_id: str) -> Chat:
+        if not (chat := self.find(chat_id)):
+            raise SaysoError("not_found", "There is no such chat. Pick one from the list.")
+        return chat
 
-    def branch(self, chat_id: str) -> list[Message]:
-        """The messages along the chosen child of every fork."""
-        with self._database.transaction() as db:
-            rows = db.execute(
-                """WITH RECURSIVE branch AS (
-                       SELECT messages.*, 0 AS depth FROM chats JOIN messages ON messages.id = chosen_root_id
-                       WHERE chats.id = ?
-                       UNION ALL
-                       SELECT messages.*, depth + 1 FROM branch JOIN messages ON messages.id = branch.chosen_child_id
-                   ) SELECT * FROM branch ORDER BY depth""",
-                (chat_id,),
-            ).fetchall()
-        return [_message(row) for row in rows]
-
-    def put(self, message: Message, title: str) -> Chat:
-        """Store a message and make it its parent's chosen child. A chat's first message makes it and names it."""
-        with self._database.transaction() as db:
-            chat = db.execute(
-                """INSERT INTO chats (id, title, created_at, updated_at) VALUES (:id, :title, :now, :now)
-                   ON CONFLICT DO UPDATE SET updated_at = :now, title = iif(chosen_root_id = :message, :title, title)
-                   RETURNING *""",
-                {"id": message.chat_id, "title": title, "now": time.time(), "message": message.id},
-            ).fetchone()
-            db.execute(
-                """INSERT INTO messages (id, chat_id, parent_id, role, status, created_at, parts, details)
-                   VALUES (:id, :chat_id, :parent_id, :role, :status, :created_at, :parts, :details)
-                   ON CONFLICT DO UPDATE SET status = :status, parts = :parts, details = :details""",
-                _row(message),
-            )
-            if message.parent_id:
-                db.execute("UPDATE messages SET chosen_child_id = ? WHERE id = ?", (message.id, message.parent_id))
-            else:
-                db.execute("UPDATE chats SET chosen_root_id = ? WHERE id = ?", (message.id, message.chat_id))
-        return Chat.model_validate(dict(chat))
-
-    def update(self, message: Message) -> None:
+    def save(self, chat: Chat) -> None:
         with self._database.transaction() as db:
             db.execute(
-                "UPDATE messages SET status = :status, parts = :parts, details = :details WHERE id = :id", _row(message)
+                """INSERT INTO chats (id, workspace_id, title, titled_by, pinned, created_at, updated_at, details)
+                   VALUES (:id, :workspace_id, :title, :titled_by, :pinned, :created_at, :updated_at, :details)
+                   ON CONFLICT DO UPDATE SET workspace_id = :workspace_id, title = :title, titled_by = :titled_by,
+                       pinned = :pinned, created_at = :created_at, updated_at = :updated_at, details = :details""",
+                {**chat.model_dump(include=_COLUMNS), "details": chat.model_dump_json(exclude=_COLUMNS)},
             )
 
-    def remove_leaf(self, message_id: str) -> bool:
+    def forget_unused(self) -> None:
+        """Chats that were opened, and in which nothing was ever said."""
         with self._database.transaction() as db:
-            leaf = "id = :id AND NOT EXISTS (SELECT 1 FROM messages WHERE parent_id = :id)"
-            return db.execute(f"DELETE FROM messages WHERE {leaf}", {"id": message_id}).rowcount > 0
+            unused = "chosen_root_id IS NULL AND title = '' AND updated_at < ?"
+            db.execute(f"DELETE FROM chats WHERE {unused}", (time.time() - UNUSED_S,))
 
-    def stop_abandoned_replies(self) -> None:
-        """Replies that were being written when the last server was killed."""
+    def erase(self, chat_id: str) -> None:
         with self._database.transaction() as db:
-            db.execute("UPDATE messages SET status = 'stopped' WHERE status = 'streaming'")
+            erase_chat(db, chat_id)
 
 
-def _row(message: Message) -> dict[str, object]:
-    details = message.model_dump(mode="json", exclude_none=True)
-    row = {name: details.pop(name, None) for name in _COLUMNS}
-    parts = details.pop("parts")
-    return {**row, "parts": json.dumps(parts, ensure_ascii=False), "details": json.dumps(details, ensure_ascii=False)}
+def erase_chat(db: sqlite3.Connection, chat_id: str) -> None:
+    db.execute("DELETE FROM messages WHERE chat_id = ?", (chat_id,))
+    db.execute("DELETE FROM chats WHERE id = ?", (chat_id,))
 
 
-def _message(row: sqlite3.Row) -> Message:
-    columns = {name: row[name] for name in _COLUMNS}
-    return Message.model_validate({**columns, "parts": json.loads(row["parts"]), **json.loads(row["details"])})
+def chat_of(row: sqlite3.Row) -> Chat:
+    return Chat.model_validate({name: row[name] for name in _COLUMNS} | json.loads(row["details"]))

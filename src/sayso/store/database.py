@@ -6,7 +6,9 @@ from pathlib import Path
 from filelock import FileLock
 
 from sayso.domain.errors import SaysoError, disk_full, file_error
+from sayso.store.grams import fold, grams
 
+FILE_NAME = "sayso.db"
 MIGRATIONS = Path(__file__).with_name("migrations")
 
 
@@ -21,6 +23,8 @@ class Database:
             self._db = sqlite3.connect(path or ":memory:", timeout=10)
             try:
                 self._db.row_factory = sqlite3.Row
+                for function in (fold, grams):
+                    self._db.create_function(function.__name__, 1, function, deterministic=True)
                 self._prepare(sorted(migrations.glob("*.sql")))
             except BaseException:
                 self._db.close()
@@ -37,6 +41,8 @@ class Database:
                 self._migrate(scripts)
         # With WAL, NORMAL survives a killed process and keeps disk flushes out of a call.
         self._db.executescript("PRAGMA synchronous = NORMAL; PRAGMA foreign_keys = ON")
+        # What is deleted is overwritten, and nothing spills into a temporary file.
+        self._db.executescript("PRAGMA secure_delete = ON; PRAGMA temp_store = MEMORY")
 
     def _version(self) -> int:
         return int(self._db.execute("PRAGMA user_version").fetchone()[0])

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from pydantic import ValidationError
 
 from sayso.domain.errors import invalid
-from sayso.domain.settings import Settings
+from sayso.domain.settings import KEPT_ON_RESET, Settings
 from sayso.store.database import Database
 
 
@@ -27,4 +27,10 @@ class SettingsStore:
             raise invalid(error, "setting") from None
         with self._database.transaction() as db:
             db.executemany("REPLACE INTO settings VALUES (?, ?)", [(k, json.dumps(v)) for k, v in checked.items()])
+        return self.read()
+
+    def reset(self) -> Settings:
+        with self._database.transaction() as db:
+            changed = {name for (name,) in db.execute("SELECT name FROM settings")}
+            db.executemany("DELETE FROM settings WHERE name = ?", [(name,) for name in changed - set(KEPT_ON_RESET)])
         return self.read()

@@ -1,26 +1,20 @@
-import type { Chat, Message, ServerEvent } from "./client";
-
-/** A chat as the page shows it. `chat` is null until its first message is stored. */
-export type Branch = { chat: Chat | null; messages: Message[] };
+import type { Branch, Message, ServerEvent } from "./client";
 
 export function chatIdOf(event: ServerEvent): string | null {
   if (event.type === "chat") return event.chat.id;
-  if (event.type === "message") return event.message.chat_id;
-  return event.type === "message_removed" ? event.chat_id : null;
+  return event.type === "message" ? event.message.chat_id : null;
 }
 
 export function applyEvent(branch: Branch, event: ServerEvent): Branch {
   const { messages } = branch;
   if (event.type === "chat") return { ...branch, chat: event.chat };
-  if (event.type === "message_removed")
-    return { ...branch, messages: messages.filter(({ id }) => id !== event.message_id) };
   if (event.type !== "message") return branch;
   const { message } = event;
   const at = messages.findLastIndex(({ id }) => id === message.id);
   const known = messages[at];
   if (known) return known.revision > message.revision ? branch : { ...branch, messages: messages.with(at, message) };
   const parent = messages.findLastIndex(({ id }) => id === message.parent_id);
-  if (message.parent_id && parent < 0) return branch;
+  if (!event.added || (message.parent_id && parent < 0)) return branch;
   return { ...branch, messages: [...messages.slice(0, parent + 1), message] };
 }
 

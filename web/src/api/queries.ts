@@ -1,9 +1,8 @@
-import { QueryClient, useInfiniteQuery, useQuery } from "@tanstack/react-query";
-import { useEffect, useState } from "react";
-import { applyEvent, type Branch, chatIdOf } from "./branch";
-import { api, dataOf, newId, type ServerEvent, socketAddress } from "./client";
+import { keepPreviousData, QueryClient, useInfiniteQuery, useQuery } from "@tanstack/react-query";
+import { applyEvent, chatIdOf } from "./branch";
+import { api, type Branch, dataOf, type NewChat, type ServerEvent, type Settings } from "./client";
 
-const RECONNECT_MS = 1000;
+const HITS = 50;
 
 // The event stream keeps everything fresh, and the server is there whether or not the network is.
 export const cache = new QueryClient({
@@ -13,86 +12,68 @@ export const cache = new QueryClient({
   },
 });
 
-export const useStatus = () => useQuery({ queryKey: ["status"], queryFn: () => dataOf(api.GET("/api/status")) });
+export const useStatus = () => useQuery({ queryKey: ["status"], queryFn: () => dataOf(api.GET("/api/status")) }).data;
 
+/** Nothing that asks is shown before they have come. */
 export const useSettings = () =>
-  useQuery({ queryKey: ["settings"], queryFn: () => dataOf(api.GET("/api/settings")) }).data;
+  useQuery({ queryKey: ["settings"], queryFn: () => dataOf(api.GET("/api/settings")) }).data as Settings;
 
-export const useChats = () =>
-  useInfiniteQuery({
-    queryKey: ["chats"],
-    queryFn: ({ pageParam }) => dataOf(api.GET("/api/chats", { params: { query: { cursor: pageParam } } })),
+export const useWorkspaces = () =>
+  useQuery({ queryKey: ["workspaces"], queryFn: () => dataOf(api.GET("/api/workspaces")) }).data;
+
+export const useAssistants = () =>
+  useQuery({ queryKey: ["assistants"], queryFn: () => dataOf(api.GET("/api/assistants")) }).data;
+
+// Ollama does not say when a model is pulled.
+export const useModels = () =>
+  useQuery({ queryKey: ["models"], queryFn: () => dataOf(api.GET("/api/models")), staleTime: 10_000 }).data;
+
+export function useChats(query: { workspace?: string; q?: string; limit?: number }) {
+  const result = useInfiniteQuery({
+    queryKey: ["chats", query],
+    queryFn: ({ pageParam: cursor }) => dataOf(api.GET("/api/chats", { params: { query: { ...query, cursor } } })),
     initialPageParam: null as string | null,
     getNextPageParam: (page) => page.next_cursor,
+    placeholderData: query.q === undefined ? undefined : keepPreviousData,
+    gcTime: 0,
   });
+  return { ...result, chats: result.data?.pages.flatMap((page) => page.chats) };
+}
 
-const unsaved = new Set<string>();
-
-export function newChatId(): string {
-  const id = newId();
-  unsaved.add(id);
-  return id;
+export function useSearch(q: string, workspace?: string) {
+  const result = useInfiniteQuery({
+    queryKey: ["search", q, workspace],
+    queryFn: ({ pageParam: cursor, signal }) =>
+      dataOf(api.GET("/api/search", { params: { query: { q, workspace, cursor, limit: HITS } }, signal })),
+    initialPageParam: null as number | null,
+    getNextPageParam: (page) => page[HITS - 1]?.cursor,
+    placeholderData: keepPreviousData,
+    gcTime: 0,
+  });
+  return { ...result, hits: result.data?.pages.flat() };
 }
 
 /** Events that arrive during a fetch may be newer than what it brings. */
-const heldEvents = new Set<ServerEvent[]>();
+export const heldEvents = new Set<ServerEvent[]>();
 
-async function fetchBranch(id: string): Promise<Branch> {
-  if (unsaved.has(id)) return { chat: null, messages: [] };
+export async function withHeldEvents(request: Promise<{ data?: Branch }>): Promise<Branch> {
   const held: ServerEvent[] = [];
   heldEvents.add(held);
   try {
-    const branch: Branch = await dataOf(api.GET("/api/chats/{chat_id}", { params: { path: { chat_id: id } } }));
-    return held.filter((event) => chatIdOf(event) === id).reduce(applyEvent, branch);
+    const branch = await dataOf(request);
+    return held.filter((event) => chatIdOf(event) === branch.chat.id).reduce(applyEvent, branch);
   } finally {
     heldEvents.delete(held);
   }
 }
 
-export const useBranch = (id: string) => useQuery({ queryKey: ["chat", id], queryFn: () => fetchBranch(id) });
+export const inChat = (chat_id: string) => ({ params: { path: { chat_id } } });
+export const atMessage = (chat_id: string, message_id: string) => ({ params: { path: { chat_id, message_id } } });
 
-/** For a message that was stored while the event stream was down. */
-export function noteSaved(id: string) {
-  if (unsaved.delete(id)) cache.invalidateQueries({ queryKey: ["chat", id] });
-}
-
-function receive(event: ServerEvent) {
-  if (event.type === "status") cache.setQueryData(["status"], event.status);
-  if (event.type === "settings") cache.setQueryData(["settings"], event.settings);
-  if (event.type === "chat") cache.invalidateQueries({ queryKey: ["chats"] });
-  const id = chatIdOf(event);
-  if (!id) return;
-  unsaved.delete(id);
-  for (const held of heldEvents) held.push(event);
-  cache.setQueryData<Branch>(["chat", id], (branch) => branch && applyEvent(branch, event));
-}
-
-/** Follows the server's events, and says whether it can be reached. */
-export function useEventStream(): boolean {
-  const [reachable, setReachable] = useState(true);
-  useEffect(() => {
-    let socket: WebSocket;
-    let timer: number;
-    const connect = () => {
-      socket = new WebSocket(socketAddress("/api/events"));
-      socket.onmessage = ({ data }) => receive(JSON.parse(data));
-      socket.onopen = async () => {
-        setReachable(true);
-        // Whatever was asked for before this moment may have missed an event.
-        await cache.cancelQueries();
-        cache.invalidateQueries();
-      };
-      socket.onclose = () => {
-        setReachable(false);
-        timer = window.setTimeout(connect, RECONNECT_MS);
-      };
-    };
-    connect();
-    return () => {
-      window.clearTimeout(timer);
-      socket.onclose = null;
-      socket.close();
-    };
-  }, []);
-  return reachable;
-}
+/** With `fresh`, the chat is made if it is not there. */
+export const useBranch = (id: string, fresh?: NewChat | null) =>
+  useQuery({
+    queryKey: ["chat", id],
+    queryFn: () =>
+      withHeldEvents(fresh ? api.POST("/api/chats", { body: fresh }) : api.GET("/api/chats/{chat_id}", inChat(id))),
+  });

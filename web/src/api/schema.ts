@@ -75,6 +75,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/models": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List Models */
+        get: operations["list_models_api_models_get"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/settings": {
         parameters: {
             query?: never;
@@ -86,7 +103,8 @@ export interface paths {
         get: operations["read_settings_api_settings_get"];
         put?: never;
         post?: never;
-        delete?: never;
+        /** Restore Default Settings */
+        delete: operations["restore_default_settings_api_settings_delete"];
         options?: never;
         head?: never;
         /** Change Settings */
@@ -103,7 +121,11 @@ export interface paths {
         /** List Chats */
         get: operations["list_chats_api_chats_get"];
         put?: never;
-        post?: never;
+        /**
+         * Begin Chat
+         * @description Make a chat, or return the one that has this id.
+         */
+        post: operations["begin_chat_api_chats_post"];
         delete?: never;
         options?: never;
         head?: never;
@@ -121,13 +143,49 @@ export interface paths {
         get: operations["read_chat_api_chats__chat_id__get"];
         put?: never;
         post?: never;
+        /** Delete Chat */
+        delete: operations["delete_chat_api_chats__chat_id__delete"];
+        options?: never;
+        head?: never;
+        /** Change Chat */
+        patch: operations["change_chat_api_chats__chat_id__patch"];
+        trace?: never;
+    };
+    "/api/chats/{chat_id}/tree": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Read Tree */
+        get: operations["read_tree_api_chats__chat_id__tree_get"];
+        put?: never;
+        post?: never;
         delete?: never;
         options?: never;
         head?: never;
         patch?: never;
         trace?: never;
     };
-    "/api/chats/{chat_id}/messages": {
+    "/api/chats/{chat_id}/markdown": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Read As Markdown */
+        get: operations["read_as_markdown_api_chats__chat_id__markdown_get"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/chats/{chat_id}/title": {
         parameters: {
             query?: never;
             header?: never;
@@ -136,11 +194,8 @@ export interface paths {
         };
         get?: never;
         put?: never;
-        /**
-         * Send Message
-         * @description Store a message, in a new chat if the id is new, and begin the reply, which is returned.
-         */
-        post: operations["send_message_api_chats__chat_id__messages_post"];
+        /** Retitle */
+        post: operations["retitle_api_chats__chat_id__title_post"];
         delete?: never;
         options?: never;
         head?: never;
@@ -164,6 +219,317 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/chats/{chat_id}/messages": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Send Message
+         * @description Store a message, in a new chat if the id is new, and begin the reply. Returns the last of the two.
+         */
+        post: operations["send_message_api_chats__chat_id__messages_post"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/chats/{chat_id}/messages/{message_id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /** Delete Branch */
+        delete: operations["delete_branch_api_chats__chat_id__messages__message_id__delete"];
+        options?: never;
+        head?: never;
+        /** Edit In Place */
+        patch: operations["edit_in_place_api_chats__chat_id__messages__message_id__patch"];
+        trace?: never;
+    };
+    "/api/chats/{chat_id}/messages/{message_id}/show": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Show Branch */
+        post: operations["show_branch_api_chats__chat_id__messages__message_id__show_post"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/chats/{chat_id}/messages/{message_id}/regenerate": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Regenerate */
+        post: operations["regenerate_api_chats__chat_id__messages__message_id__regenerate_post"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/chats/{chat_id}/messages/{message_id}/continue": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Continue Reply */
+        post: operations["continue_reply_api_chats__chat_id__messages__message_id__continue_post"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/search": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Search Messages */
+        get: operations["search_messages_api_search_get"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/workspaces": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List Workspaces */
+        get: operations["list_workspaces_api_workspaces_get"];
+        /**
+         * Save Workspace
+         * @description Make or replace the workspace or folder of this id.
+         */
+        put: operations["save_workspace_api_workspaces_put"];
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/workspaces/{workspace_id}/home": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Read Home Page */
+        get: operations["read_home_page_api_workspaces__workspace_id__home_get"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/workspaces/{workspace_id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /** Delete Workspace */
+        delete: operations["delete_workspace_api_workspaces__workspace_id__delete"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/assistants": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List Assistants */
+        get: operations["list_assistants_api_assistants_get"];
+        /**
+         * Save Assistant
+         * @description Make or replace the assistant of this id.
+         */
+        put: operations["save_assistant_api_assistants_put"];
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/assistants/{assistant_id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /** Delete Assistant */
+        delete: operations["delete_assistant_api_assistants__assistant_id__delete"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/assistants/{assistant_id}/export": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Export Assistant */
+        get: operations["export_assistant_api_assistants__assistant_id__export_get"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/assistants/import": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Import Assistants
+         * @description The body is the file as it is.
+         */
+        post: operations["import_assistants_api_assistants_import_post"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/gallery": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Read Gallery */
+        get: operations["read_gallery_api_gallery_get"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/preview": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Preview Prompt
+         * @description The instructions as they will be sent.
+         */
+        post: operations["preview_prompt_api_preview_post"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/bin": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List Bin */
+        get: operations["list_bin_api_bin_get"];
+        put?: never;
+        post?: never;
+        /**
+         * Empty Bin
+         * @description Returns the ids of the chats that are gone.
+         */
+        delete: operations["empty_bin_api_bin_delete"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/bin/{entry_id}/restore": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Restore */
+        post: operations["restore_api_bin__entry_id__restore_post"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/audio/{blob}": {
         parameters: {
             query?: never;
@@ -181,7 +547,7 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
-    "/api/messages/{message_id}/speech": {
+    "/api/chats/{chat_id}/messages/{message_id}/speech": {
         parameters: {
             query?: never;
             header?: never;
@@ -192,7 +558,7 @@ export interface paths {
          * Read Aloud
          * @description 16-bit mono PCM at 24 kHz, streamed as it is made.
          */
-        get: operations["read_aloud_api_messages__message_id__speech_get"];
+        get: operations["read_aloud_api_chats__chat_id__messages__message_id__speech_get"];
         put?: never;
         post?: never;
         delete?: never;
@@ -249,12 +615,78 @@ export interface components {
              */
             waveform: number[];
         };
+        /**
+         * BranchChanged
+         * @description The chat's shown branch, or its forks, are no longer what they were.
+         */
+        BranchChanged: {
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
+            type: "branch";
+            /** Chat Id */
+            chat_id: string;
+        };
         /** Chat */
         Chat: {
-            /** Id */
+            /**
+             * Id
+             * @description One that begins with temp- is never stored.
+             */
             id: string;
-            /** Title */
+            /**
+             * Workspace Id
+             * @default main
+             */
+            workspace_id: string;
+            /**
+             * Assistant Id
+             * @description Left out, it is the workspace's default.
+             */
+            assistant_id: string | null;
+            /**
+             * Locale
+             * @description For templates, as is `dark`.
+             * @default en
+             */
+            locale: string;
+            /**
+             * Dark
+             * @default false
+             */
+            dark: boolean;
+            /**
+             * Title
+             * @description Empty until the first message, and the chat is not listed till then.
+             * @default
+             */
             title: string;
+            /**
+             * Titled By
+             * @default first_words
+             * @enum {string}
+             */
+            titled_by: "first_words" | "model" | "user";
+            /**
+             * Pinned
+             * @default false
+             */
+            pinned: boolean;
+            /** Model */
+            model: string | null;
+            /**
+             * Think
+             * @default true
+             */
+            think: boolean;
+            /**
+             * Variables
+             * @default {}
+             */
+            variables: {
+                [key: string]: boolean | number | string | string[] | null;
+            };
             /** Created At */
             created_at: number;
             /** Updated At */
@@ -280,6 +712,16 @@ export interface components {
             recogniser: string;
             /** Voice */
             voice: string;
+        };
+        /** Emoji */
+        Emoji: {
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
+            kind: "emoji";
+            /** Value */
+            value: string;
         };
         /** Engine */
         Engine: {
@@ -315,7 +757,47 @@ export interface components {
             /** Hold Ms */
             hold_ms: number;
         };
+        /** Icon */
+        Icon: {
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
+            kind: "icon";
+            /** Value */
+            value: string;
+        };
         JsonValue: unknown;
+        /**
+         * Memory
+         * @description What the model had before it when it wrote a reply.
+         */
+        Memory: {
+            /** Window */
+            window: number;
+            /**
+             * Tokens
+             * @description The prompt and the reply together.
+             */
+            tokens: number;
+            /**
+             * Counted
+             * @description By the engine. A reply that was stopped has only an estimate.
+             * @default false
+             */
+            counted: boolean;
+            /**
+             * First Id
+             * @description The oldest message sent, if older ones were not.
+             */
+            first_id: string | null;
+            /**
+             * Skipped Ids
+             * @description Later messages that were too long to send.
+             * @default []
+             */
+            skipped_ids: string[];
+        };
         /** Message */
         Message: {
             /** Id */
@@ -333,7 +815,7 @@ export interface components {
              * Parts
              * @default []
              */
-            parts: (components["schemas"]["TextPart"] | components["schemas"]["ReasoningPart"] | components["schemas"]["AttachmentPart"] | components["schemas"]["AudioPart"] | components["schemas"]["ToolCallPart"] | components["schemas"]["ToolResultPart"])[];
+            parts: (components["schemas"]["TextPart"] | components["schemas"]["ReasoningPart"] | components["schemas"]["PastePart"] | components["schemas"]["AttachmentPart"] | components["schemas"]["AudioPart"] | components["schemas"]["ToolCallPart"] | components["schemas"]["ToolResultPart"])[];
             /**
              * Status
              * @default done
@@ -358,11 +840,24 @@ export interface components {
              * @description How much of an interrupted reply's text was heard.
              */
             heard_chars: number | null;
+            /**
+             * Edited
+             * @default false
+             */
+            edited: boolean;
+            /** Assistant Id */
+            assistant_id: string | null;
             /** Model */
             model: string | null;
+            /**
+             * Warnings
+             * @default []
+             */
+            warnings: string[];
             problem: components["schemas"]["Problem"] | null;
             timings: components["schemas"]["Timings"];
             usage: components["schemas"]["Usage"] | null;
+            memory: components["schemas"]["Memory"] | null;
         };
         /** MessageChanged */
         MessageChanged: {
@@ -372,18 +867,12 @@ export interface components {
              */
             type: "message";
             message: components["schemas"]["Message"];
-        };
-        /** MessageRemoved */
-        MessageRemoved: {
             /**
-             * @description discriminator enum property added by openapi-typescript
-             * @enum {string}
+             * Added
+             * @description It has become the chosen child of its parent.
+             * @default false
              */
-            type: "message_removed";
-            /** Chat Id */
-            chat_id: string;
-            /** Message Id */
-            message_id: string;
+            added: boolean;
         };
         /** ModelFiles */
         ModelFiles: {
@@ -409,6 +898,33 @@ export interface components {
              */
             state: "missing" | "downloading" | "converting" | "installed";
         };
+        /**
+         * PastePart
+         * @description A long pasted text, which the model reads and the page shows folded.
+         */
+        PastePart: {
+            provider_data: components["schemas"]["JsonValue"];
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
+            type: "paste";
+            /** Text */
+            text: string;
+        };
+        /**
+         * Picture
+         * @description Small enough to travel inside its owner. Never an address, which would call out when shown.
+         */
+        Picture: {
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
+            kind: "picture";
+            /** Value */
+            value: string;
+        };
         /** Preset */
         Preset: {
             /**
@@ -429,6 +945,17 @@ export interface components {
             /** Message */
             message: string;
         };
+        /**
+         * Rearranged
+         * @description A workspace or an assistant has changed, or something has gone into the bin or come out.
+         */
+        Rearranged: {
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
+            type: "rearranged";
+        };
         /** ReasoningPart */
         ReasoningPart: {
             provider_data: components["schemas"]["JsonValue"];
@@ -443,6 +970,25 @@ export interface components {
         /** Settings */
         Settings: {
             choice: components["schemas"]["Choice"] | null;
+            /** Model */
+            model: string | null;
+            /**
+             * Window
+             * @default 0
+             */
+            window: number;
+            /**
+             * Instructions
+             * @default
+             */
+            instructions: string;
+            /**
+             * Auto Titles
+             * @default true
+             */
+            auto_titles: boolean;
+            /** Title Model */
+            title_model: string | null;
             /**
              * Think In Calls
              * @default false
@@ -485,6 +1031,126 @@ export interface components {
              * @default false
              */
             keep_recordings: boolean;
+            /**
+             * Theme
+             * @default system
+             * @enum {string}
+             */
+            theme: "system" | "light" | "dark";
+            /**
+             * Accent Hue
+             * @default 185
+             */
+            accent_hue: number;
+            /**
+             * Font Size
+             * @default 16
+             */
+            font_size: number;
+            /**
+             * Reading Font
+             * @default sans
+             * @enum {string}
+             */
+            reading_font: "sans" | "serif";
+            /** Avatar */
+            avatar: (components["schemas"]["Emoji"] | components["schemas"]["Icon"] | components["schemas"]["Picture"]) | null;
+            /**
+             * Code Theme
+             * @default calm
+             * @enum {string}
+             */
+            code_theme: "calm" | "vivid" | "night" | "plain";
+            /**
+             * Fold Code Lines
+             * @default 0
+             */
+            fold_code_lines: number;
+            /**
+             * Diagrams
+             * @default true
+             */
+            diagrams: boolean;
+            /**
+             * Send Key
+             * @default Enter
+             * @enum {string}
+             */
+            send_key: "Enter" | "Mod+Enter" | "Shift+Enter";
+            /**
+             * Focus Box
+             * @default true
+             */
+            focus_box: boolean;
+            /**
+             * Fence Pasted Code
+             * @default true
+             */
+            fence_pasted_code: boolean;
+            /**
+             * Reasoning Open
+             * @default false
+             */
+            reasoning_open: boolean;
+            /**
+             * Follow Stream
+             * @default true
+             */
+            follow_stream: boolean;
+            /**
+             * Format Stream
+             * @default true
+             */
+            format_stream: boolean;
+            /**
+             * Outline
+             * @default true
+             */
+            outline: boolean;
+            /**
+             * Scroll Buttons
+             * @default true
+             */
+            scroll_buttons: boolean;
+            /**
+             * Selection Menu
+             * @default true
+             */
+            selection_menu: boolean;
+            /**
+             * Show Warnings
+             * @default true
+             */
+            show_warnings: boolean;
+            /**
+             * Shortcuts On
+             * @default true
+             */
+            shortcuts_on: boolean;
+            /**
+             * @default {
+             *       "palette": "Mod+K",
+             *       "search": "Mod+Shift+F",
+             *       "new_chat": "Mod+Shift+O",
+             *       "sidebar": "Mod+B",
+             *       "settings": "Mod+Comma",
+             *       "focus_box": "Shift+Escape",
+             *       "call": "Mod+Shift+L",
+             *       "stop": "Mod+Period",
+             *       "regenerate": "Mod+Alt+R",
+             *       "edit": "Mod+Alt+E",
+             *       "save": "Mod+S",
+             *       "scroll_up": "Mod+ArrowUp",
+             *       "scroll_down": "Mod+ArrowDown",
+             *       "scroll_top": "Shift+ArrowUp",
+             *       "scroll_bottom": "Shift+ArrowDown",
+             *       "previous_version": "Mod+ArrowLeft",
+             *       "next_version": "Mod+ArrowRight",
+             *       "first_version": "Shift+ArrowLeft",
+             *       "last_version": "Shift+ArrowRight"
+             *     }
+             */
+            shortcuts: components["schemas"]["Shortcuts"];
         };
         /** SettingsChanged */
         SettingsChanged: {
@@ -507,6 +1173,104 @@ export interface components {
              */
             running: boolean;
             problem: components["schemas"]["Problem"] | null;
+        };
+        /** Shortcuts */
+        Shortcuts: {
+            /**
+             * Palette
+             * @default Mod+K
+             */
+            palette: string;
+            /**
+             * Search
+             * @default Mod+Shift+F
+             */
+            search: string;
+            /**
+             * New Chat
+             * @default Mod+Shift+O
+             */
+            new_chat: string;
+            /**
+             * Sidebar
+             * @default Mod+B
+             */
+            sidebar: string;
+            /**
+             * Settings
+             * @default Mod+Comma
+             */
+            settings: string;
+            /**
+             * Focus Box
+             * @default Shift+Escape
+             */
+            focus_box: string;
+            /**
+             * Call
+             * @default Mod+Shift+L
+             */
+            call: string;
+            /**
+             * Stop
+             * @default Mod+Period
+             */
+            stop: string;
+            /**
+             * Regenerate
+             * @default Mod+Alt+R
+             */
+            regenerate: string;
+            /**
+             * Edit
+             * @default Mod+Alt+E
+             */
+            edit: string;
+            /**
+             * Save
+             * @default Mod+S
+             */
+            save: string;
+            /**
+             * Scroll Up
+             * @default Mod+ArrowUp
+             */
+            scroll_up: string;
+            /**
+             * Scroll Down
+             * @default Mod+ArrowDown
+             */
+            scroll_down: string;
+            /**
+             * Scroll Top
+             * @default Shift+ArrowUp
+             */
+            scroll_top: string;
+            /**
+             * Scroll Bottom
+             * @default Shift+ArrowDown
+             */
+            scroll_bottom: string;
+            /**
+             * Previous Version
+             * @default Mod+ArrowLeft
+             */
+            previous_version: string;
+            /**
+             * Next Version
+             * @default Mod+ArrowRight
+             */
+            next_version: string;
+            /**
+             * First Version
+             * @default Shift+ArrowLeft
+             */
+            first_version: string;
+            /**
+             * Last Version
+             * @default Shift+ArrowRight
+             */
+            last_version: string;
         };
         /** StatusChanged */
         StatusChanged: {
@@ -576,12 +1340,266 @@ export interface components {
             /** Output Tokens */
             output_tokens: number;
         };
-        Event: components["schemas"]["ChatChanged"] | components["schemas"]["MessageChanged"] | components["schemas"]["MessageRemoved"] | components["schemas"]["StatusChanged"] | components["schemas"]["SettingsChanged"];
+        Event: components["schemas"]["ChatChanged"] | components["schemas"]["MessageChanged"] | components["schemas"]["BranchChanged"] | components["schemas"]["Rearranged"] | components["schemas"]["StatusChanged"] | components["schemas"]["SettingsChanged"];
+        /** Assistant */
+        "Assistant-Input": {
+            /** Name */
+            name: string;
+            /** Avatar */
+            avatar?: (components["schemas"]["Emoji"] | components["schemas"]["Icon"] | components["schemas"]["Picture"]) | null;
+            /**
+             * Description
+             * @default
+             */
+            description?: string;
+            /**
+             * Author
+             * @default
+             */
+            author?: string;
+            /**
+             * Homepage
+             * @default
+             */
+            homepage?: string;
+            /**
+             * Prompt
+             * @default
+             */
+            prompt?: string;
+            /**
+             * Template
+             * @default {{ _rolePrompt }}
+             */
+            template?: string;
+            /**
+             * Variables
+             * @default []
+             */
+            variables?: components["schemas"]["Variable-Input"][];
+            /**
+             * Prompt Role
+             * @default system
+             * @enum {string}
+             */
+            prompt_role?: "system" | "user" | "assistant";
+            /** Model */
+            model?: string | null;
+            /**
+             * @default {
+             *       "stop": [],
+             *       "retries": 0
+             *     }
+             */
+            model_settings?: components["schemas"]["ModelSettings-Input"];
+            /**
+             * Stream
+             * @default true
+             */
+            stream?: boolean;
+            /**
+             * History Limit
+             * @description Messages sent, the new one included.
+             */
+            history_limit?: number | null;
+            /** Voice */
+            voice?: string | null;
+            /** Language */
+            language?: ("ar" | "de" | "en" | "es" | "fr" | "hi" | "it" | "ja" | "ko" | "nl" | "pl" | "pt" | "ru" | "sv" | "tr" | "uk" | "zh") | null;
+            /** Id */
+            id: string;
+            /**
+             * Workspace Id
+             * @description With none, every workspace has it.
+             */
+            workspace_id?: string | null;
+            /**
+             * Revision
+             * @description That of the copy that was edited; 0 for a new one.
+             * @default 0
+             */
+            revision?: number;
+        };
+        /** Assistant */
+        "Assistant-Output": {
+            /** Name */
+            name: string;
+            /** Avatar */
+            avatar: (components["schemas"]["Emoji"] | components["schemas"]["Icon"] | components["schemas"]["Picture"]) | null;
+            /**
+             * Description
+             * @default
+             */
+            description: string;
+            /**
+             * Author
+             * @default
+             */
+            author: string;
+            /**
+             * Homepage
+             * @default
+             */
+            homepage: string;
+            /**
+             * Prompt
+             * @default
+             */
+            prompt: string;
+            /**
+             * Template
+             * @default {{ _rolePrompt }}
+             */
+            template: string;
+            /**
+             * Variables
+             * @default []
+             */
+            variables: components["schemas"]["Variable-Output"][];
+            /**
+             * Prompt Role
+             * @default system
+             * @enum {string}
+             */
+            prompt_role: "system" | "user" | "assistant";
+            /** Model */
+            model: string | null;
+            /**
+             * @default {
+             *       "stop": [],
+             *       "retries": 0
+             *     }
+             */
+            model_settings: components["schemas"]["ModelSettings-Output"];
+            /**
+             * Stream
+             * @default true
+             */
+            stream: boolean;
+            /**
+             * History Limit
+             * @description Messages sent, the new one included.
+             */
+            history_limit: number | null;
+            /** Voice */
+            voice: string | null;
+            /** Language */
+            language: ("ar" | "de" | "en" | "es" | "fr" | "hi" | "it" | "ja" | "ko" | "nl" | "pl" | "pt" | "ru" | "sv" | "tr" | "uk" | "zh") | null;
+            /** Id */
+            id: string;
+            /**
+             * Workspace Id
+             * @description With none, every workspace has it.
+             */
+            workspace_id: string | null;
+            /**
+             * Revision
+             * @description That of the copy that was edited; 0 for a new one.
+             * @default 0
+             */
+            revision: number;
+        };
+        /**
+         * Available
+         * @description What a chat or an assistant can name.
+         */
+        Available: {
+            /** Default Model */
+            default_model: string;
+            /** Models */
+            models: components["schemas"]["ModelInfo"][];
+            /** Voices */
+            voices: components["schemas"]["VoiceInfo"][];
+            /**
+             * Languages
+             * @default [
+             *       "ar",
+             *       "de",
+             *       "en",
+             *       "es",
+             *       "fr",
+             *       "hi",
+             *       "it",
+             *       "ja",
+             *       "ko",
+             *       "nl",
+             *       "pl",
+             *       "pt",
+             *       "ru",
+             *       "sv",
+             *       "tr",
+             *       "uk",
+             *       "zh"
+             *     ]
+             */
+            languages: ("ar" | "de" | "en" | "es" | "fr" | "hi" | "it" | "ja" | "ko" | "nl" | "pl" | "pt" | "ru" | "sv" | "tr" | "uk" | "zh")[];
+        };
+        /** Binned */
+        Binned: {
+            /** Id */
+            id: string;
+            /**
+             * Kind
+             * @enum {string}
+             */
+            kind: "chat" | "branch" | "assistant" | "workspace" | "folder";
+            /** Target Id */
+            target_id: string;
+            /** Title */
+            title: string;
+            /** Deleted At */
+            deleted_at: number;
+        };
         /** Branch */
         Branch: {
             chat: components["schemas"]["Chat"];
             /** Messages */
             messages: components["schemas"]["Message"][];
+            /**
+             * Forks
+             * @description For each message here that has siblings: all of them, in order.
+             */
+            forks: {
+                [key: string]: string[];
+            };
+        };
+        /**
+         * ChatChanges
+         * @description Only the fields that are given change.
+         */
+        ChatChanges: {
+            /**
+             * Title
+             * @default ?
+             */
+            title?: string;
+            /**
+             * Pinned
+             * @default false
+             */
+            pinned?: boolean;
+            /**
+             * Workspace Id
+             * @default main
+             */
+            workspace_id?: string;
+            /** Assistant Id */
+            assistant_id?: string | null;
+            /** Model */
+            model?: string | null;
+            /**
+             * Think
+             * @default true
+             */
+            think?: boolean;
+            /**
+             * Variables
+             * @description Added to those that the chat has. Null means the default.
+             * @default {}
+             */
+            variables?: {
+                [key: string]: boolean | number | string | string[] | null;
+            };
         };
         /** ChatPage */
         ChatPage: {
@@ -590,10 +1608,252 @@ export interface components {
             /** Next Cursor */
             next_cursor: string | null;
         };
+        /** Edit */
+        Edit: {
+            /** Text */
+            text: string;
+            /**
+             * Was
+             * @description The text that was edited. If it has changed since, this fails.
+             */
+            was?: string | null;
+        };
         /** HTTPValidationError */
         HTTPValidationError: {
             /** Detail */
             detail?: components["schemas"]["ValidationError"][];
+        };
+        /** Hit */
+        Hit: {
+            /** Chat Id */
+            chat_id: string;
+            /** Message Id */
+            message_id: string;
+            /** Snippet */
+            snippet: string;
+            /**
+             * Marks
+             * @description The start and end of each match in the snippet, in code points.
+             */
+            marks: number[][];
+            /** Title */
+            title: string;
+            /** Workspace Id */
+            workspace_id: string;
+            /**
+             * Role
+             * @enum {string}
+             */
+            role: "user" | "assistant";
+            /** Created At */
+            created_at: number;
+            /** Cursor */
+            cursor: number;
+        };
+        /** ModelInfo */
+        ModelInfo: {
+            /** Name */
+            name: string;
+            /** Title */
+            title: string;
+            /** Bytes */
+            bytes: number;
+            /** Thinks */
+            thinks: boolean;
+            /** Local */
+            local: boolean;
+        };
+        /**
+         * ModelSettings
+         * @description What is left out follows the model's own default.
+         */
+        "ModelSettings-Input": {
+            /** Temperature */
+            temperature?: number | null;
+            /** Top P */
+            top_p?: number | null;
+            /** Presence Penalty */
+            presence_penalty?: number | null;
+            /** Frequency Penalty */
+            frequency_penalty?: number | null;
+            /** Max Tokens */
+            max_tokens?: number | null;
+            /**
+             * Stop
+             * @default []
+             */
+            stop?: string[];
+            /** Seed */
+            seed?: number | null;
+            /**
+             * Retries
+             * @default 0
+             */
+            retries?: number;
+        };
+        /**
+         * ModelSettings
+         * @description What is left out follows the model's own default.
+         */
+        "ModelSettings-Output": {
+            /** Temperature */
+            temperature: number | null;
+            /** Top P */
+            top_p: number | null;
+            /** Presence Penalty */
+            presence_penalty: number | null;
+            /** Frequency Penalty */
+            frequency_penalty: number | null;
+            /** Max Tokens */
+            max_tokens: number | null;
+            /**
+             * Stop
+             * @default []
+             */
+            stop: string[];
+            /** Seed */
+            seed: number | null;
+            /**
+             * Retries
+             * @default 0
+             */
+            retries: number;
+        };
+        /** NewChat */
+        NewChat: {
+            /**
+             * Id
+             * @description One that begins with temp- is never stored.
+             */
+            id?: string;
+            /**
+             * Workspace Id
+             * @default main
+             */
+            workspace_id?: string;
+            /**
+             * Assistant Id
+             * @description Left out, it is the workspace's default.
+             */
+            assistant_id?: string | null;
+            /**
+             * Locale
+             * @description For templates, as is `dark`.
+             * @default en
+             */
+            locale?: string;
+            /**
+             * Dark
+             * @default false
+             */
+            dark?: boolean;
+        };
+        /** Node */
+        Node: {
+            /** Id */
+            id: string;
+            /** Parent Id */
+            parent_id: string | null;
+            /**
+             * Role
+             * @enum {string}
+             */
+            role: "user" | "assistant";
+            /** Snippet */
+            snippet: string;
+        };
+        /** Preview */
+        Preview: {
+            /**
+             * Role
+             * @enum {string}
+             */
+            role: "system" | "user" | "assistant";
+            /** Typed */
+            typed: string;
+            /** Spoken */
+            spoken: string;
+        };
+        /** PreviewRequest */
+        PreviewRequest: {
+            /** Chat Id */
+            chat_id?: string | null;
+            /** @description In place of the chat's. It need not be saved. */
+            assistant?: components["schemas"]["Assistant-Input"] | null;
+        };
+        /**
+         * Profile
+         * @description An assistant as it is shared: all but its place in this Sayso.
+         */
+        Profile: {
+            /** Name */
+            name: string;
+            /** Avatar */
+            avatar: (components["schemas"]["Emoji"] | components["schemas"]["Icon"] | components["schemas"]["Picture"]) | null;
+            /**
+             * Description
+             * @default
+             */
+            description: string;
+            /**
+             * Author
+             * @default
+             */
+            author: string;
+            /**
+             * Homepage
+             * @default
+             */
+            homepage: string;
+            /**
+             * Prompt
+             * @default
+             */
+            prompt: string;
+            /**
+             * Template
+             * @default {{ _rolePrompt }}
+             */
+            template: string;
+            /**
+             * Variables
+             * @default []
+             */
+            variables: components["schemas"]["Variable-Output"][];
+            /**
+             * Prompt Role
+             * @default system
+             * @enum {string}
+             */
+            prompt_role: "system" | "user" | "assistant";
+            /** Model */
+            model: string | null;
+            /**
+             * @default {
+             *       "stop": [],
+             *       "retries": 0
+             *     }
+             */
+            model_settings: components["schemas"]["ModelSettings-Output"];
+            /**
+             * Stream
+             * @default true
+             */
+            stream: boolean;
+            /**
+             * History Limit
+             * @description Messages sent, the new one included.
+             */
+            history_limit: number | null;
+            /** Voice */
+            voice: string | null;
+            /** Language */
+            language: ("ar" | "de" | "en" | "es" | "fr" | "hi" | "it" | "ja" | "ko" | "nl" | "pl" | "pt" | "ru" | "sv" | "tr" | "uk" | "zh") | null;
+        };
+        /** Regeneration */
+        Regeneration: {
+            /** Model */
+            model?: string | null;
         };
         /** SetupRequest */
         SetupRequest: {
@@ -607,6 +1867,22 @@ export interface components {
         Typed: {
             /** Text */
             text: string;
+            /**
+             * Pastes
+             * @description Long texts that go with it, shown folded.
+             * @default []
+             */
+            pastes?: string[];
+            /**
+             * Instead Of
+             * @description The message of yours that this is another version of.
+             */
+            instead_of?: string | null;
+            /**
+             * Answer
+             * @default true
+             */
+            answer?: boolean;
         };
         /** ValidationError */
         ValidationError: {
@@ -620,6 +1896,141 @@ export interface components {
             input?: unknown;
             /** Context */
             ctx?: Record<string, never>;
+        };
+        /** Variable */
+        "Variable-Input": {
+            /** Name */
+            name: string;
+            /**
+             * Type
+             * @default text
+             * @enum {string}
+             */
+            type?: "text" | "number" | "toggle" | "select" | "multi_select";
+            /**
+             * Label
+             * @default
+             */
+            label?: string;
+            /**
+             * Options
+             * @default []
+             */
+            options?: string[];
+            /** Default */
+            default?: boolean | number | string | string[] | null;
+        };
+        /** Variable */
+        "Variable-Output": {
+            /** Name */
+            name: string;
+            /**
+             * Type
+             * @default text
+             * @enum {string}
+             */
+            type: "text" | "number" | "toggle" | "select" | "multi_select";
+            /**
+             * Label
+             * @default
+             */
+            label: string;
+            /**
+             * Options
+             * @default []
+             */
+            options: string[];
+            /** Default */
+            default: boolean | number | string | string[] | null;
+        };
+        /** VoiceInfo */
+        VoiceInfo: {
+            /** Name */
+            name: string;
+            /** Title */
+            title: string;
+        };
+        /**
+         * Workspace
+         * @description A workspace, or a folder of them.
+         */
+        "Workspace-Input": {
+            /** Id */
+            id: string;
+            /**
+             * Kind
+             * @default workspace
+             * @enum {string}
+             */
+            kind?: "workspace" | "folder";
+            /** Parent Id */
+            parent_id?: string | null;
+            /** Name */
+            name: string;
+            /** Avatar */
+            avatar?: (components["schemas"]["Emoji"] | components["schemas"]["Icon"] | components["schemas"]["Picture"]) | null;
+            /**
+             * Home
+             * @description Markdown, as a Liquid template.
+             * @default
+             */
+            home?: string;
+            /**
+             * Variables
+             * @default {}
+             */
+            variables?: {
+                [key: string]: string;
+            };
+            /** Default Assistant Id */
+            default_assistant_id?: string | null;
+            /**
+             * Revision
+             * @description That of the copy that was edited; 0 for a new one.
+             * @default 0
+             */
+            revision?: number;
+        };
+        /**
+         * Workspace
+         * @description A workspace, or a folder of them.
+         */
+        "Workspace-Output": {
+            /** Id */
+            id: string;
+            /**
+             * Kind
+             * @default workspace
+             * @enum {string}
+             */
+            kind: "workspace" | "folder";
+            /** Parent Id */
+            parent_id: string | null;
+            /** Name */
+            name: string;
+            /** Avatar */
+            avatar: (components["schemas"]["Emoji"] | components["schemas"]["Icon"] | components["schemas"]["Picture"]) | null;
+            /**
+             * Home
+             * @description Markdown, as a Liquid template.
+             * @default
+             */
+            home: string;
+            /**
+             * Variables
+             * @default {}
+             */
+            variables: {
+                [key: string]: string;
+            };
+            /** Default Assistant Id */
+            default_assistant_id: string | null;
+            /**
+             * Revision
+             * @description That of the copy that was edited; 0 for a new one.
+             * @default 0
+             */
+            revision: number;
         };
     };
     responses: never;
@@ -725,7 +2136,47 @@ export interface operations {
             };
         };
     };
+    list_models_api_models_get: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Available"];
+                };
+            };
+        };
+    };
     read_settings_api_settings_get: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Settings"];
+                };
+            };
+        };
+    };
+    restore_default_settings_api_settings_delete: {
         parameters: {
             query?: never;
             header?: never;
@@ -785,6 +2236,8 @@ export interface operations {
             query?: {
                 limit?: number;
                 cursor?: string | null;
+                workspace?: string | null;
+                q?: string;
             };
             header?: never;
             path?: never;
@@ -799,6 +2252,39 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["ChatPage"];
+                };
+            };
+            /** @description Validation Error */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["HTTPValidationError"];
+                };
+            };
+        };
+    };
+    begin_chat_api_chats_post: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewChat"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Branch"];
                 };
             };
             /** @description Validation Error */
@@ -831,6 +2317,194 @@ export interface operations {
                 content: {
                     "application/json": components["schemas"]["Branch"];
                 };
+            };
+            /** @description Validation Error */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["HTTPValidationError"];
+                };
+            };
+        };
+    };
+    delete_chat_api_chats__chat_id__delete: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                chat_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Binned"] | null;
+                };
+            };
+            /** @description Validation Error */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["HTTPValidationError"];
+                };
+            };
+        };
+    };
+    change_chat_api_chats__chat_id__patch: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                chat_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ChatChanges"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Chat"];
+                };
+            };
+            /** @description Validation Error */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["HTTPValidationError"];
+                };
+            };
+        };
+    };
+    read_tree_api_chats__chat_id__tree_get: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                chat_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Node"][];
+                };
+            };
+            /** @description Validation Error */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["HTTPValidationError"];
+                };
+            };
+        };
+    };
+    read_as_markdown_api_chats__chat_id__markdown_get: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                chat_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "text/plain": string;
+                };
+            };
+            /** @description Validation Error */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["HTTPValidationError"];
+                };
+            };
+        };
+    };
+    retitle_api_chats__chat_id__title_post: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                chat_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Chat"];
+                };
+            };
+            /** @description Validation Error */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["HTTPValidationError"];
+                };
+            };
+        };
+    };
+    stop_reply_api_chats__chat_id__stop_post: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                chat_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
             };
             /** @description Validation Error */
             422: {
@@ -878,12 +2552,569 @@ export interface operations {
             };
         };
     };
-    stop_reply_api_chats__chat_id__stop_post: {
+    delete_branch_api_chats__chat_id__messages__message_id__delete: {
         parameters: {
             query?: never;
             header?: never;
             path: {
                 chat_id: string;
+                message_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Binned"] | null;
+                };
+            };
+            /** @description Validation Error */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["HTTPValidationError"];
+                };
+            };
+        };
+    };
+    edit_in_place_api_chats__chat_id__messages__message_id__patch: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                chat_id: string;
+                message_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Edit"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Message"];
+                };
+            };
+            /** @description Validation Error */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["HTTPValidationError"];
+                };
+            };
+        };
+    };
+    show_branch_api_chats__chat_id__messages__message_id__show_post: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                chat_id: string;
+                message_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Branch"];
+                };
+            };
+            /** @description Validation Error */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["HTTPValidationError"];
+                };
+            };
+        };
+    };
+    regenerate_api_chats__chat_id__messages__message_id__regenerate_post: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                chat_id: string;
+                message_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["Regeneration"] | null;
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Message"];
+                };
+            };
+            /** @description Validation Error */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["HTTPValidationError"];
+                };
+            };
+        };
+    };
+    continue_reply_api_chats__chat_id__messages__message_id__continue_post: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                chat_id: string;
+                message_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Message"];
+                };
+            };
+            /** @description Validation Error */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["HTTPValidationError"];
+                };
+            };
+        };
+    };
+    search_messages_api_search_get: {
+        parameters: {
+            query: {
+                q: string;
+                workspace?: string | null;
+                limit?: number;
+                /** @description That of the last hit so far. */
+                cursor?: number | null;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Hit"][];
+                };
+            };
+            /** @description Validation Error */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["HTTPValidationError"];
+                };
+            };
+        };
+    };
+    list_workspaces_api_workspaces_get: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Workspace-Output"][];
+                };
+            };
+        };
+    };
+    save_workspace_api_workspaces_put: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Workspace-Input"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Workspace-Output"];
+                };
+            };
+            /** @description Validation Error */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["HTTPValidationError"];
+                };
+            };
+        };
+    };
+    read_home_page_api_workspaces__workspace_id__home_get: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                workspace_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "text/plain": string;
+                };
+            };
+            /** @description Validation Error */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["HTTPValidationError"];
+                };
+            };
+        };
+    };
+    delete_workspace_api_workspaces__workspace_id__delete: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                workspace_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Binned"];
+                };
+            };
+            /** @description Validation Error */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["HTTPValidationError"];
+                };
+            };
+        };
+    };
+    list_assistants_api_assistants_get: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Assistant-Output"][];
+                };
+            };
+        };
+    };
+    save_assistant_api_assistants_put: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Assistant-Input"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Assistant-Output"];
+                };
+            };
+            /** @description Validation Error */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["HTTPValidationError"];
+                };
+            };
+        };
+    };
+    delete_assistant_api_assistants__assistant_id__delete: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                assistant_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Binned"];
+                };
+            };
+            /** @description Validation Error */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["HTTPValidationError"];
+                };
+            };
+        };
+    };
+    export_assistant_api_assistants__assistant_id__export_get: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                assistant_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": unknown;
+                };
+            };
+            /** @description Validation Error */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["HTTPValidationError"];
+                };
+            };
+        };
+    };
+    import_assistants_api_assistants_import_post: {
+        parameters: {
+            query?: {
+                workspace?: string | null;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Assistant-Output"][];
+                };
+            };
+            /** @description Validation Error */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["HTTPValidationError"];
+                };
+            };
+        };
+    };
+    read_gallery_api_gallery_get: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Profile"][];
+                };
+            };
+        };
+    };
+    preview_prompt_api_preview_post: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["PreviewRequest"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Preview"];
+                };
+            };
+            /** @description Validation Error */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["HTTPValidationError"];
+                };
+            };
+        };
+    };
+    list_bin_api_bin_get: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Binned"][];
+                };
+            };
+        };
+    };
+    empty_bin_api_bin_delete: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": string[];
+                };
+            };
+        };
+    };
+    restore_api_bin__entry_id__restore_post: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                entry_id: string;
             };
             cookie?: never;
         };
@@ -936,11 +3167,12 @@ export interface operations {
             };
         };
     };
-    read_aloud_api_messages__message_id__speech_get: {
+    read_aloud_api_chats__chat_id__messages__message_id__speech_get: {
         parameters: {
             query?: never;
             header?: never;
             path: {
+                chat_id: string;
                 message_id: string;
             };
             cookie?: never;

@@ -1,7 +1,7 @@
 import { Check, Mic, MicOff, PhoneOff, Square, Volume2, VolumeX, X } from "lucide-react";
 import { useTranslation } from "react-i18next";
 import { Link } from "wouter";
-import { IconButton } from "../shell/IconButton";
+import { IconButton } from "../ui/IconButton";
 import { Level } from "./Level";
 import type { Line, LineView } from "./line";
 import { PushToTalk } from "./PushToTalk";

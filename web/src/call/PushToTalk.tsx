@@ -1,7 +1,7 @@
 import { Mic } from "lucide-react";
 import { useCallback, useEffect, useRef } from "react";
 import { useTranslation } from "react-i18next";
-import { IconButton } from "../shell/IconButton";
+import { IconButton } from "../ui/IconButton";
 import type { Line } from "./line";
 
 // People let go while the last syllable is still on its way from the microphone.

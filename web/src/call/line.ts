@@ -1,5 +1,5 @@
 import { t } from "i18next";
-import { newId, socketAddress } from "../api/client";
+import { socketAddress } from "../api/client";
 import { Microphone } from "../audio/microphone";
 import { fromBase64, fromPcm, toBase64 } from "../audio/pcm";
 import { Speaker } from "../audio/speaker";
@@ -26,10 +26,9 @@ type Incoming =
   | { type: "input_audio_buffer.speech_started" | "input_audio_buffer.speech_stopped" }
   | { type: "sayso.state"; state: LineView["state"] }
   | { type: "sayso.partial_transcript"; text: string }
-  | { type: "conversation.item.done"; item: { id: string } }
   | { type: "conversation.item.input_audio_transcription.completed"; transcript: string }
   | { type: "response.output_audio.delta"; item_id: string; delta: string; sayso: Place }
-  | { type: "error"; error: { code: string; message: string; event_id: string | null } };
+  | { type: "error"; error: { code: string; message: string } };
 
 /** The page's end of the Realtime socket. It owns the microphone, the speaker and the socket until `close`. */
 export class Line {
@@ -50,13 +49,14 @@ export class Line {
   );
   private readonly socket: WebSocket;
   private readonly unsent: string[] = [];
-  private readonly acknowledgements = new Map<string, { resolve(): void; reject(error: Error): void }>();
   private readonly listeners = new Set<() => void>();
   private readonly ticker = window.setInterval(() => this.tick(), TICK_MS);
   private unstored = "";
   private warm = false;
   private microphoneOpen = false;
   private finishing = false;
+  /** The reply that is ending makes way for another. */
+  private replaced = false;
 
   constructor(
     readonly kind: LineKind,
@@ -126,22 +126,16 @@ export class Line {
     }
   }
 
-  stopReply() {
+  stopReply(replaced = false) {
+    this.replaced = replaced;
+    this.finishing &&= !replaced;
     this.speaker.drop();
     this.send("response.cancel");
   }
 
-  /** Resolves once the message is stored. */
-  async sendText(text: string) {
-    const id = newId();
-    this.speaker.drop();
-    this.finishing = false;
-    await new Promise<void>((resolve, reject) => {
-      this.acknowledgements.set(id, { resolve, reject });
-      const item = { id, type: "message", role: "user", content: [{ type: "input_text", text }] };
-      this.send("conversation.item.create", { event_id: id, item });
-    }).finally(() => this.acknowledgements.delete(id));
-    this.send("response.create");
+  /** Answer the chat as it stands, or give another version of a reply. */
+  respond(again: { instead_of?: string; model?: string } = {}) {
+    this.send("response.create", { response: { sayso: again } });
   }
 
   discard() {
@@ -156,7 +150,6 @@ export class Line {
     window.clearInterval(this.ticker);
     this.socket.onmessage = this.socket.onclose = null;
     this.socket.close();
-    for (const { reject } of this.acknowledgements.values()) reject(new Error(t("call.lost")));
     this.handlers.onEnd();
   }
 
@@ -174,8 +167,6 @@ export class Line {
         return this.show({ hearing: false, caption: "" });
       case "sayso.partial_transcript":
         return this.show({ caption: event.text });
-      case "conversation.item.done":
-        return this.acknowledgements.get(event.item.id)?.resolve();
       case "conversation.item.input_audio_transcription.completed":
         this.unstored = event.transcript;
         if (this.kind !== "review") return;
@@ -185,17 +176,17 @@ export class Line {
         return this.speaker.play(fromPcm(fromBase64(event.delta)), { ...event.sayso, messageId: event.item_id });
       case "response.created":
         this.unstored = "";
+        this.replaced = false;
         return;
       case "response.done":
-        this.finishing = !this.isCall && !this.acknowledgements.size;
+        this.finishing = !this.isCall && !this.replaced;
         return;
       case "error":
         return this.receiveError(event.error);
     }
   }
 
-  private receiveError({ code, message, event_id }: { code: string; message: string; event_id: string | null }) {
-    this.acknowledgements.get(event_id ?? "")?.reject(new Error(message));
+  private receiveError({ code, message }: { code: string; message: string }) {
     // Words that the disk refused go into the message box.
     if (this.unstored && (code === "disk_full" || code === "database_error")) this.handlers.onDictated(this.unstored);
     this.unstored = "";

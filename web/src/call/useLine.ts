@@ -29,7 +29,7 @@ export function usePhone(): Phone {
       const opened: Line = new Line(kind, chatId, speaks, {
         onEnd: () => setLine((current) => (current === opened ? null : current)),
         onError: setError,
-        onDictated: addToDraft,
+        onDictated: (text) => addToDraft(chatId, text),
       });
       setError(null);
       setLine(opened);

@@ -1,82 +1,88 @@
 import { useMutation } from "@tanstack/react-query";
 import { ArrowUp, Mic, Phone as PhoneIcon, Square } from "lucide-react";
-import { type KeyboardEvent, useEffect, useLayoutEffect, useRef } from "react";
+import { type ClipboardEvent, useEffect } from "react";
 import { useTranslation } from "react-i18next";
-import { api, type Settings } from "../api/client";
-import { noteSaved } from "../api/queries";
+import { useSettings } from "../api/queries";
 import type { Phone } from "../call/useLine";
-import { IconButton } from "../shell/IconButton";
-import { Notice } from "../shell/Notice";
-import { clearSent, setDraft, useDraft } from "./drafts";
+import { useShortcut } from "../shell/shortcuts";
+import { IconButton } from "../ui/IconButton";
+import { Notice } from "../ui/Notice";
+import type { Actions } from "./actions";
+import { clearSent, focusBox, setDraft, setPastes, useDraft, usePastes } from "./drafts";
+import { MessageBox } from "./MessageBox";
+import { Paste } from "./Paste";
 
-type Props = { chatId: string; writing: boolean; phone: Phone; settings: Settings };
+// More than this in a text box is slow to lay out, and nobody scrolls through it there.
+const LONG_PASTE = { chars: 10_000, lines: 200 };
 
-export function Composer({ chatId, writing, phone, settings }: Props) {
+type Props = { chatId: string; writing: boolean; phone: Phone; actions: Actions };
+
+export function Composer({ chatId, writing, phone, actions }: Props) {
   const { t } = useTranslation();
-  const draft = useDraft();
-  const box = useRef<HTMLTextAreaElement>(null);
-  const params = { path: { chat_id: chatId } };
-  const line = phone.line?.chatId === chatId && !phone.line.recording ? phone.line : null;
+  const settings = useSettings();
+  const [draft, pastes] = [useDraft(chatId), usePastes(chatId)];
+  const onThisCall = phone.line?.chatId === chatId && !phone.line.recording;
   const sending = useMutation({
-    mutationFn: async (text: string) => {
-      const voice = line ?? (settings.speak === "always" && !phone.line ? phone.open("typing", chatId, true) : null);
-      await (voice ? voice.sendText(text) : api.POST("/api/chats/{chat_id}/messages", { params, body: { text } }));
-      clearSent(text);
-      noteSaved(chatId);
+    mutationFn: async () => {
+      await actions.send(draft, pastes);
+      clearSent(chatId, draft, pastes);
     },
   });
-  const stopping = useMutation({
-    mutationFn: async () => (line ? line.stopReply() : void (await api.POST("/api/chats/{chat_id}/stop", { params }))),
-  });
-  const canSend = draft.trim() !== "" && !sending.isPending && (!writing || line !== null);
-  const send = () => canSend && sending.mutate(draft);
+  const canSend = (draft.trim() !== "" || pastes.length > 0) && !sending.isPending && (!writing || onThisCall);
+  const send = () => canSend && sending.mutate();
 
-  function onKeyDown(event: KeyboardEvent) {
-    // Safari ends an input method's composition before this event, and marks it only by this code.
-    const composing = event.nativeEvent.isComposing || event.keyCode === 229;
-    if (event.key !== "Enter" || event.shiftKey || composing) return;
-    event.preventDefault();
-    send();
+  function onPaste(event: ClipboardEvent) {
+    const text = event.clipboardData.getData("text/plain").replaceAll("\r\n", "\n");
+    const fromEditor = event.clipboardData.getData("vscode-editor-data");
+    if (text.length > LONG_PASTE.chars || text.split("\n").length > LONG_PASTE.lines) {
+      event.preventDefault();
+      setPastes(chatId, [...new Set([...pastes, text])]);
+    } else if (settings.fence_pasted_code && fromEditor && text.trim().includes("\n") && !text.includes("```")) {
+      event.preventDefault();
+      const language = /"mode":"(\w+)"/.exec(fromEditor)?.[1] ?? "";
+      // The only way to insert text that can then be undone.
+      document.execCommand("insertText", false, `${draft && "\n"}\`\`\`${language}\n${text.trimEnd()}\n\`\`\`\n`);
+    }
   }
 
-  const offCall = !phone.line;
-  useEffect(() => {
-    if (offCall) box.current?.focus();
-  }, [offCall]);
-  useLayoutEffect(() => {
-    const area = box.current;
-    if (!area) return;
-    area.style.height = "";
-    if (draft) area.style.height = `${area.scrollHeight}px`;
-  }, [draft]);
-
   const talkBy = settings.talk_by;
+  const offCall = !phone.line;
+  const talk = () => talkBy !== "typing" && phone.open(talkBy, chatId, settings.speak !== "never");
+  useEffect(() => {
+    // On a touch screen the keyboard would cover the chat.
+    if (offCall && settings.focus_box && !matchMedia("(pointer: coarse)").matches) focusBox();
+  }, [offCall, settings.focus_box]);
+  useShortcut("focus_box", focusBox);
+  useShortcut("stop", actions.stop);
+  useShortcut("call", () => (phone.line?.recording ? phone.line.sendNow() : phone.line ? phone.line.close() : talk()));
+
   const records = talkBy === "record" || talkBy === "review";
   return (
     <>
       {sending.error && <Notice onDismiss={sending.reset}>{sending.error.message}</Notice>}
+      {pastes.length > 0 && (
+        <div className="row">
+          {pastes.map((paste, at) => (
+            <Paste key={paste} text={paste} onRemove={() => setPastes(chatId, pastes.toSpliced(at, 1))} />
+          ))}
+        </div>
+      )}
       <div className="composer">
-        <textarea
-          ref={box}
-          rows={1}
-          dir="auto"
+        <MessageBox
           value={draft}
           aria-label={t("chat.message")}
           placeholder={t("chat.placeholder")}
-          onChange={(event) => setDraft(event.target.value)}
-          onKeyDown={onKeyDown}
+          onText={(text) => setDraft(chatId, text)}
+          onSend={send}
+          onPaste={onPaste}
         />
         {writing && !canSend ? (
-          <IconButton className="round" icon={Square} label={t("chat.stop")} onClick={() => stopping.mutate()} />
+          <IconButton className="round" icon={Square} label={t("chat.stop")} onClick={actions.stop} />
         ) : (
           <IconButton className="round send" icon={ArrowUp} label={t("chat.send")} disabled={!canSend} onClick={send} />
         )}
         {offCall && talkBy !== "typing" && (
-          <button
-            type="button"
-            className="primary"
-            onClick={() => phone.open(talkBy, chatId, settings.speak !== "never")}
-          >
+          <button type="button" className="primary" onClick={talk}>
             {records ? <Mic aria-hidden /> : <PhoneIcon aria-hidden />} {t(records ? "call.record" : "call.call")}
           </button>
         )}

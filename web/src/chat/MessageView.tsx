@@ -1,72 +1,112 @@
-import { AudioLines, Check, Copy } from "lucide-react";
-import { memo, useState } from "react";
+import { AudioLines, TriangleAlert } from "lucide-react";
+import { memo, useRef, useState } from "react";
 import { useTranslation } from "react-i18next";
 import { textOf } from "../api/branch";
 import type { Message } from "../api/client";
+import { useAssistants, useSettings } from "../api/queries";
 import type { Spoken } from "../call/line";
-import { IconButton } from "../shell/IconButton";
-import { Notice } from "../shell/Notice";
-import { Markdown } from "./Markdown";
-import type { Mark } from "./marks";
-import { Player } from "./Player";
-import { ReadAloud } from "./ReadAloud";
-import { Timings } from "./Timings";
+import { Markdown } from "../markdown/Markdown";
+import type { Mark } from "../markdown/plugins";
+import { Avatar } from "../ui/Avatar";
+import { Notice } from "../ui/Notice";
+import type { Actions } from "./actions";
+import { useEdit } from "./drafts";
+import { useFound } from "./found";
+import { MessageEditor } from "./MessageEditor";
+import { MessageFooter } from "./MessageFooter";
+import { Outline } from "./Outline";
+import { Paste } from "./Paste";
 
-type Props = { message: Message; spoken: Spoken | null; onCall: boolean };
+const OUTLINE_FROM_CHARS = 1200;
 
-export const MessageView = memo(function MessageView({ message, spoken, onCall }: Props) {
+type Props = {
+  message: Message;
+  fork?: string[];
+  spoken: Spoken | null;
+  /** Set when the reader was led here, to the words that they searched for. */
+  found: string | null;
+  skipped: boolean;
+  isLast: boolean;
+  onCall: boolean;
+  actions: Actions;
+};
+
+export const MessageView = memo(function MessageView({ message, spoken, found, skipped, ...rest }: Props) {
   const { t } = useTranslation();
-  const [error, setError] = useState<string | null>(null);
+  const settings = useSettings();
+  const assistant = useAssistants()?.find(({ id }) => id === message.assistant_id);
+  const article = useRef<HTMLElement>(null);
+  const edit = useEdit(message.chat_id, message.id);
+  const [asSource, setAsSource] = useState(false);
+  useFound(article, found);
+
   const [text, reasoning] = [textOf(message), textOf(message, "reasoning")];
-  const { role, status, heard_chars: heard } = message;
-  const audio = message.parts.find((part) => part.type === "audio");
+  const { role, heard_chars: heard } = message;
+  const streaming = message.status === "streaming";
   const unheard = heard !== null && Array.from(text).slice(heard).join("").trim() !== "";
   let mark: Mark | undefined;
   if (unheard) mark = { start: heard, end: text.length, className: "unheard" };
   else if (spoken) mark = { ...spoken, className: "being-spoken" };
-  const ending = unheard ? "interrupted" : (status === "stopped" || status === "cut") && status;
+
+  let body = <Markdown text={text} mark={mark} streaming={streaming} />;
+  if (asSource || (streaming && !settings.format_stream && !mark))
+    body = (
+      <p className={asSource ? "source" : "unformatted"} dir="auto">
+        {text}
+      </p>
+    );
+  if (role === "user")
+    body = (
+      <div className="said">
+        {text && (
+          <p className="bubble" dir="auto">
+            {message.spoken && <AudioLines role="img" aria-label={t("chat.spoken")} />}
+            {text}
+          </p>
+        )}
+        {settings.avatar && <Avatar of={{ name: t("chat.user"), avatar: settings.avatar }} large />}
+      </div>
+    );
 
   return (
-    <article className={`message ${role}`} aria-label={t(role === "user" ? "chat.you" : "chat.sayso")}>
+    <article
+      ref={article}
+      className={`message ${role}`}
+      data-found={found !== null}
+      aria-label={assistant?.name ?? t(`chat.${role}`)}
+      aria-busy={streaming}
+    >
+      {assistant && (
+        <div className="row speaker">
+          <Avatar of={assistant} /> {assistant.name}
+        </div>
+      )}
       {reasoning && (
-        <details className="reasoning">
-          <summary>{t("chat.reasoning")}</summary>
-          <p>{reasoning}</p>
+        <details className="reasoning" open={settings.reasoning_open}>
+          <summary>{t(streaming && !text ? "chat.thinking" : "chat.reasoning")}</summary>
+          <p dir="auto">{reasoning.trim()}</p>
         </details>
       )}
-      {role === "user" ? (
-        <p className="bubble" dir="auto">
-          {message.spoken && <AudioLines role="img" aria-label={t("chat.spoken")} />}
-          {text}
-        </p>
-      ) : (
-        <Markdown text={text} mark={mark} />
+      {message.parts.map((part) => part.type === "paste" && <Paste key={part.text} text={part.text} />)}
+      {edit ? <MessageEditor message={message} edit={edit} actions={rest.actions} /> : body}
+      {settings.outline &&
+        role === "assistant" &&
+        !streaming &&
+        !edit &&
+        !asSource &&
+        text.length > OUTLINE_FROM_CHARS && <Outline key={message.revision} />}
+      {streaming && !text && <span className="writing" role="status" aria-label={t("chat.writing")} />}
+      {[...(settings.show_warnings ? message.warnings : []), ...(skipped ? [t("context.skipped")] : [])].map(
+        (warning) => (
+          <p key={warning} className="warning">
+            <TriangleAlert aria-hidden /> {warning}
+          </p>
+        ),
       )}
-      {status === "streaming" && !text && <span className="writing" role="status" aria-label={t("chat.writing")} />}
-      {message.problem && <Notice>{message.problem.message}</Notice>}
-      {error && <Notice onDismiss={() => setError(null)}>{error}</Notice>}
-      {status !== "streaming" && (
-        <footer>
-          {audio && <Player part={audio} disabled={onCall} />}
-          {text && <CopyButton text={text} />}
-          {text && !onCall && <ReadAloud message={message} onError={setError} />}
-          {ending && <span className="ending">{t(`chat.${ending}`)}</span>}
-          <Timings message={message} />
-        </footer>
+      {message.problem && <Notice onRetry={() => rest.actions.regenerate(message)}>{message.problem.message}</Notice>}
+      {!edit && (
+        <MessageFooter {...{ message, unheard, asSource, ...rest }} onToggleSource={() => setAsSource(!asSource)} />
       )}
     </article>
   );
 });
-
-function CopyButton({ text }: { text: string }) {
-  const { t } = useTranslation();
-  const [copied, setCopied] = useState(false);
-  return (
-    <IconButton
-      icon={copied ? Check : Copy}
-      label={t(copied ? "chat.copied" : "chat.copy")}
-      onClick={() => navigator.clipboard.writeText(text).then(() => setCopied(true))}
-      onBlur={() => setCopied(false)}
-    />
-  );
-}

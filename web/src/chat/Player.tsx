@@ -3,7 +3,7 @@ import { useRef, useState } from "react";
 import { useTranslation } from "react-i18next";
 import type { AudioPart } from "../api/client";
 import { chosenDevice } from "../audio/devices";
-import { IconButton } from "../shell/IconButton";
+import { IconButton } from "../ui/IconButton";
 import { takeTheFloor } from "./floor";
 
 const SPEEDS = [1, 1.25, 1.5, 2, 0.75];

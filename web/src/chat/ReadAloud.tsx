@@ -4,7 +4,7 @@ import { useTranslation } from "react-i18next";
 import { checkedFetch, type Message } from "../api/client";
 import { fromPcm } from "../audio/pcm";
 import { Speaker } from "../audio/speaker";
-import { IconButton } from "../shell/IconButton";
+import { IconButton } from "../ui/IconButton";
 import { takeTheFloor } from "./floor";
 
 const LEAD_MS = 10_000;
@@ -13,7 +13,7 @@ const sleep = (ms: number) => new Promise((resolve) => setTimeout(resolve, ms));
 
 async function read(message: Message, signal: AbortSignal) {
   const speaker = new Speaker<null>(signal);
-  const response = await checkedFetch(`/api/messages/${message.id}/speech`, { signal });
+  const response = await checkedFetch(`/api/chats/${message.chat_id}/messages/${message.id}/speech`, { signal });
   const reader = response.body?.getReader();
   let halfSample = new Uint8Array();
   for (let chunk = await reader?.read(); chunk?.value; chunk = await reader?.read()) {

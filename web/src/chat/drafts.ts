@@ -1,28 +1,36 @@
-import { useSyncExternalStore } from "react";
+/** Each chat's unsent message. It outlives a reload, a failed send and a server that has stopped. */
+import { recall, remember, useRecalled } from "../api/local";
 
-// One draft for the tab. It outlives a reload, a failed send and a server that has stopped.
-const KEY = "draft";
-const listeners = new Set<() => void>();
-let draft = sessionStorage.getItem(KEY) ?? "";
+const NONE: string[] = [];
 
-export function setDraft(text: string) {
-  draft = text;
-  for (const listener of listeners) listener();
-  try {
-    sessionStorage.setItem(KEY, text);
-  } catch {
-    // Past the browser's quota it lives in memory alone.
-  }
+const draftOf = (chatId: string) => recall<string>(`draft:${chatId}`) ?? "";
+export const useDraft = (chatId: string) => useRecalled<string>(`draft:${chatId}`) ?? "";
+export const setDraft = (chatId: string, text: string) => remember(`draft:${chatId}`, text);
+
+// Kept apart, so that they are not written again with every key.
+export const usePastes = (chatId: string) => useRecalled<string[]>(`pastes:${chatId}`) ?? NONE;
+export const setPastes = (chatId: string, pastes: string[]) =>
+  remember(`pastes:${chatId}`, pastes.length ? pastes : null);
+
+export const addToDraft = (chatId: string, text: string) =>
+  setDraft(chatId, `${draftOf(chatId).trimEnd()} ${text}`.trimStart());
+
+export const focusBox = () => document.querySelector<HTMLElement>(".composer textarea")?.focus();
+
+export function quote(chatId: string, text: string) {
+  setDraft(chatId, `${draftOf(chatId).trimEnd()}\n\n${text.trim().replace(/^/gm, "> ")}\n\n`.trimStart());
+  setTimeout(focusBox);
 }
 
-export const addToDraft = (text: string) => setDraft(`${draft.trimEnd()} ${text}`.trimStart());
-
-/** Removes what was sent, and keeps whatever was typed meanwhile. */
-export const clearSent = (text: string) => draft.startsWith(text) && setDraft(draft.slice(text.length));
-
-function subscribe(listener: () => void) {
-  listeners.add(listener);
-  return () => void listeners.delete(listener);
+/** Removes what was sent, and keeps whatever was added meanwhile. */
+export function clearSent(chatId: string, text: string, pastes: string[]) {
+  if (draftOf(chatId).startsWith(text)) setDraft(chatId, draftOf(chatId).slice(text.length));
+  setPastes(chatId, recall<string[]>(`pastes:${chatId}`)?.filter((paste) => !pastes.includes(paste)) ?? []);
 }
 
-export const useDraft = () => useSyncExternalStore(subscribe, () => draft);
+/** A message that is being edited: in place, or into a new version. `was` is the text that the edit began from. */
+export type Edit = { text: string; was: string; fork: boolean };
+const editKey = (chatId: string, messageId: string) => `edit:${chatId}:${messageId}`;
+export const useEdit = (chatId: string, messageId: string) => useRecalled<Edit>(editKey(chatId, messageId));
+export const setEdit = (chatId: string, messageId: string, edit: Edit | null) =>
+  remember(editKey(chatId, messageId), edit);

@@ -1,6 +1,7 @@
 import { useCallback, useEffect, useState } from "react";
 import { useTranslation } from "react-i18next";
 import { askForMicrophone, chooseDevice, chosenDevice, type DeviceKind, release } from "../audio/devices";
+import { useFieldId } from "../ui/fields";
 
 /** A browser names its devices only once the microphone has been allowed. */
 export function useDevices(onError: (text: string) => void) {
@@ -22,10 +23,11 @@ export function useDevices(onError: (text: string) => void) {
   return { devices, reveal };
 }
 
-type Props = ReturnType<typeof useDevices> & { id: string; kind: DeviceKind };
+type Props = ReturnType<typeof useDevices> & { kind: DeviceKind };
 
-export function DevicePicker({ id, kind, devices, reveal }: Props) {
+export function DevicePicker({ kind, devices, reveal }: Props) {
   const { t } = useTranslation();
+  const id = useFieldId();
   const [chosen, setChosen] = useState(chosenDevice(kind));
   if (!devices.length)
     return (

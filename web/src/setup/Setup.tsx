@@ -3,7 +3,7 @@ import { AudioLines, Brain, Ear } from "lucide-react";
 import { useTranslation } from "react-i18next";
 import { api, type ModelFiles, type Preset, type Status } from "../api/client";
 import logo from "../shell/logo.svg";
-import { Notice } from "../shell/Notice";
+import { Notice } from "../ui/Notice";
 import "./setup.css";
 
 const ICONS = { model: Brain, recogniser: Ear, voice: AudioLines };

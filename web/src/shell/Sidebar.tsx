@@ -1,60 +1,51 @@
-import { Settings as SettingsIcon, SquarePen } from "lucide-react";
-import { Fragment } from "react";
+import { Bot, PanelLeft, Search, Settings as SettingsIcon, SquarePen, Trash2 } from "lucide-react";
 import { useTranslation } from "react-i18next";
 import { Link } from "wouter";
-import type { Chat, Status } from "../api/client";
-import { useChats } from "../api/queries";
-import { IconButton } from "./IconButton";
+import { useStatus } from "../api/queries";
+import { ChatList } from "../chat/ChatList";
+import { IconButton } from "../ui/IconButton";
+import { WorkspaceTree } from "../workspace/WorkspaceTree";
 import logo from "./logo.svg";
+import { NavLink } from "./NavLink";
+import { newChatAddress, useWorkspaceId } from "./places";
 
-function period(chat: Chat | undefined) {
-  if (!chat) return null;
-  const daysBeforeToday = (new Date().setHours(0, 0, 0, 0) - chat.updated_at * 1000) / 86_400_000;
-  if (daysBeforeToday <= 0) return "today";
-  return daysBeforeToday < 7 ? "week" : "earlier";
-}
-
-type Props = { chatId: string; status: Status; onNewChat(): void; onPick(): void; onSettings(): void };
-
-export function Sidebar({ chatId, status, onNewChat, onPick, onSettings }: Props) {
+export function Sidebar({ onHide, onPick }: { onHide(): void; onPick(): void }) {
   const { t } = useTranslation();
-  const { data, hasNextPage, fetchNextPage } = useChats();
-  const chats = data?.pages.flatMap((page) => page.chats) ?? [];
-  const state =
-    (["failed", "loading"] as const).find((name) => status.engines.some((e) => e.state === name)) ?? "ready";
+  const engines = useStatus()?.engines ?? [];
+  const workspaceId = useWorkspaceId();
+  const state = (["failed", "loading"] as const).find((name) => engines.some((e) => e.state === name)) ?? "ready";
   return (
     <aside className="sidebar">
+      <button type="button" className="scrim" aria-label={t("close")} onClick={onPick} />
       <div className="brand">
-        <img src={logo} alt="" /> Sayso
+        <img src={logo} alt="" /> <span>Sayso</span>
+        <IconButton icon={PanelLeft} label={t("shell.hideChats")} onClick={onHide} />
       </div>
-      <button type="button" className="new-chat" onClick={onNewChat}>
-        <SquarePen aria-hidden /> {t("shell.newChat")}
-      </button>
-      <nav aria-label={t("shell.chats")}>
-        {data && !chats.length && <p>{t("shell.noChats")}</p>}
-        {chats.map((chat, at) => {
-          const heading = period(chat);
-          return (
-            <Fragment key={chat.id}>
-              {heading && heading !== period(chats[at - 1]) && <h2>{t(`shell.${heading}`)}</h2>}
-              <Link href={`/chat/${chat.id}`} aria-current={chat.id === chatId && "page"} onClick={onPick}>
-                {chat.title}
-              </Link>
-            </Fragment>
-          );
-        })}
-        {hasNextPage && (
-          <button type="button" className="link" onClick={() => fetchNextPage()}>
-            {t("shell.older")}
-          </button>
-        )}
+      <nav aria-label={t("shell.main")}>
+        <Link href={newChatAddress(workspaceId)} className="nav new-chat" onClick={onPick}>
+          <SquarePen aria-hidden /> {t("shell.newChat")}
+        </Link>
+        <NavLink href="/search">
+          <Search aria-hidden /> {t("search.title")}
+        </NavLink>
+        <NavLink href="/assistants">
+          <Bot aria-hidden /> {t("assistants.title")}
+        </NavLink>
       </nav>
+      <div className="lists">
+        <WorkspaceTree currentId={workspaceId} />
+        <nav aria-label={t("shell.chats")}>
+          <ChatList workspaceId={workspaceId} />
+        </nav>
+      </div>
       <footer data-state={state}>
-        <div>
-          <strong>{status.engines.find(({ kind }) => kind === "model")?.name}</strong>
-          <span>{t(`shell.${state}`)}</span>
-        </div>
-        <IconButton icon={SettingsIcon} label={t("settings.title")} onClick={onSettings} />
+        <span>{t(`shell.${state}`)}</span>
+        <Link href="/bin" className="icon" aria-label={t("bin.title")} title={t("bin.title")}>
+          <Trash2 aria-hidden />
+        </Link>
+        <Link href="/settings" className="icon" aria-label={t("settings.title")} title={t("settings.title")}>
+          <SettingsIcon aria-hidden />
+        </Link>
       </footer>
     </aside>
   );

@@ -7,7 +7,7 @@ from pydantic import BaseModel, Field, TypeAdapter, ValidationError
 
 from sayso.domain.errors import SaysoError, invalid
 from sayso.domain.messages import Id, UserText
-from sayso.server.realtime.session import ResponseSettings, Session
+from sayso.server.realtime.session import ResponseRequest, Session
 
 # The protocol's own limit: about four minutes of sound.
 MAX_EVENT_BYTES = 15 * 2**20
@@ -68,7 +68,7 @@ class Position(_Event):
 
 class ResponseCreate(_Event):
     type: Literal["response.create"]
-    response: ResponseSettings = ResponseSettings()
+    response: ResponseRequest = ResponseRequest()
 
 
 ClientEvent = SessionUpdate | Append | Bare | ItemCreate | Position | ResponseCreate

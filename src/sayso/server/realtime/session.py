@@ -6,7 +6,8 @@ from typing import Annotated, Any, Literal
 from pydantic import BaseModel, Field
 
 from sayso.call.options import CallOptions
-from sayso.domain.messages import MAX_TEXT_CHARS
+from sayso.domain.chats import ModelName
+from sayso.domain.messages import MAX_TEXT_CHARS, Id
 from sayso.domain.settings import Patience
 
 _EAGERNESS: dict[str, Patience] = {"low": "patient", "medium": "natural", "high": "quick"}
@@ -61,6 +62,20 @@ class ResponseSettings(BaseModel):
         if self.output_modalities:
             options = replace(options, speaks="audio" in self.output_modalities)
         return options
+
+
+class Again(BaseModel):
+    """Under `response.sayso`: another version of a reply."""
+
+    instead_of: Id | None = None
+    model: ModelName | None = None
+
+
+class ResponseRequest(ResponseSettings):
+    sayso: Again = Again()
+
+    def over(self, options: CallOptions) -> CallOptions:
+        return replace(super().over(options), model=self.sayso.model)
 
 
 class Session(ResponseSettings):

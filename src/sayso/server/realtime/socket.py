@@ -1,13 +1,16 @@
 import asyncio
 import json
 from collections.abc import Iterable
-from contextlib import nullcontext
+from contextlib import ExitStack
+from functools import partial
 
 from fastapi import APIRouter, WebSocket
 
 from sayso.app import App
 from sayso.call.call import Call
 from sayso.chat.conversation import Conversation
+from sayso.chat.desk import is_temporary
+from sayso.domain.chats import NewChat
 from sayso.domain.errors import SaysoError
 from sayso.domain.messages import Id, new_id
 from sayso.runtime.tasks import explain
@@ -25,8 +28,14 @@ router = APIRouter()
 async def realtime(socket: WebSocket, app: TheApp, chat: Id | None = None) -> None:
     """With `chat`, the call is saved in the chat of that id, which is made if it is new."""
     await socket.accept()
-    with nullcontext(app.conversation(chat)) if chat else app.unsaved_conversation() as conversation:
-        line = Line(app, conversation, app.blobs if chat else None)
+    with ExitStack() as exits:
+        try:
+            conversation = app.desk.begin(NewChat(id=chat)) if chat else exits.enter_context(app.desk.unsaved())
+        except SaysoError as error:
+            await socket.send_json(outgoing.error(error.problem, None))
+            return await socket.close()
+        exits.enter_context(app.activity.hold())
+        line = Line(app, conversation, app.blobs if chat and not is_temporary(chat) else None)
         try:
             await relay(socket, line.outbox, line.receive)
         finally:
@@ -38,7 +47,7 @@ class Line:
 
     def __init__(self, app: App, conversation: Conversation, blobs: Blobs | None) -> None:
         self._app, self._session, self._id = app, Session(), f"sess_{new_id()}"
-        self._settings = app.settings
+        self._revision = app.events.revision
         self._odd_byte = b""
         self.outbox: asyncio.Queue[str | None] = asyncio.Queue()
         self.call = Call(conversation, app.engines, blobs, lambda event: self._send(outgoing.translate(event)))
@@ -47,7 +56,7 @@ class Line:
 
     async def receive(self, data: str | bytes) -> None:
         try:
-            if self._settings is not self._app.settings:
+            if self._revision != self._app.events.revision:
                 self._configure()
             await self._handle(incoming.parse(data))
         except Exception as error:
@@ -73,7 +82,9 @@ class Line:
                 text = "\n".join(part.text for part in item.content)
                 self._send(outgoing.item_stored(call.add(text, id=message_id, role=item.role)))
             case incoming.ResponseCreate():
-                await call.respond(event.response.over(call.options))
+                old = event.response.sayso.instead_of
+                again = partial(self._app.desk.history_for_another_answer, call.conversation, old or "")
+                await call.respond(event.response.over(call.options), again if old else call.conversation.history)
             case incoming.Position(type="sayso.playback"):
                 call.report_playback(event.item_id, event.audio_end_ms)
             case incoming.Position():
@@ -90,8 +101,8 @@ class Line:
                 call.cancel()
 
     def _configure(self) -> None:
-        self._settings = self._app.settings
-        self.call.options = self._session.over(self._app.call_options())
+        self._revision = self._app.events.revision
+        self.call.options = self._session.over(self._app.call_options(self.call.conversation.chat()))
 
     def _describe(self, kind: str) -> Json:
         options = self.call.options
@@ -99,7 +110,7 @@ class Line:
             **self._session.model_dump(),
             "id": self._id,
             "object": "realtime.session",
-            "model": self._app.choice.model,
+            "model": options.for_reply().model,
             "instructions": options.for_reply().instructions,
             "max_output_tokens": options.for_reply().max_tokens,
             "output_modalities": ["audio" if options.speaks else "text"],

@@ -1,0 +1,1 @@
+"""Workspaces, folders, assistants and their templates."""

@@ -1,0 +1,59 @@
+import { useState } from "react";
+import { useTranslation } from "react-i18next";
+import { Link } from "wouter";
+import type { Message } from "../api/client";
+import { Dialog } from "../ui/Dialog";
+import { Fact } from "./Details";
+
+/** How full the model's window was at the end of the latest reply. */
+export function ContextRing({ messages }: { messages: Message[] }) {
+  const { t } = useTranslation();
+  const [open, setOpen] = useState(false);
+  const reply = messages.findLast(({ memory, status }) => memory && status !== "streaming");
+  if (!reply?.memory) return null;
+  const { tokens, window, counted, first_id, skipped_ids } = reply.memory;
+  const percent = Math.min(100, Math.floor((100 * tokens) / window));
+  const label = t("context.label", { percent });
+  const forgotten =
+    Math.max(
+      0,
+      messages.findIndex(({ id }) => id === first_id),
+    ) + skipped_ids.length;
+  const count = (value?: number) => (value === undefined ? null : t("number", { value }));
+  return (
+    <>
+      <button
+        type="button"
+        className="icon ring"
+        data-level={percent < 50 ? "green" : percent < 80 ? "yellow" : "red"}
+        aria-label={label}
+        title={label}
+        onClick={() => setOpen(true)}
+      >
+        <svg viewBox="0 0 20 20" aria-hidden="true">
+          <circle cx="10" cy="10" r="8" />
+          <circle cx="10" cy="10" r="8" pathLength="100" strokeDasharray={`${Math.max(percent, 2)} 100`} />
+        </svg>
+      </button>
+      {open && (
+        <Dialog title={label} onClose={() => setOpen(false)}>
+          <dl className="facts">
+            <Fact name={t("model")}>{reply.model}</Fact>
+            <Fact name={t("context.window")}>{count(window)}</Fact>
+            <Fact name={t(counted ? "context.used" : "context.estimated")}>{count(tokens)}</Fact>
+            <Fact name={t("context.read")} minor>
+              {count(reply.usage?.input_tokens)}
+            </Fact>
+            <Fact name={t("context.written")} minor>
+              {count(reply.usage?.output_tokens)}
+            </Fact>
+            <Fact name={t("context.forgotten")}>{count(forgotten)}</Fact>
+          </dl>
+          <p className="muted">
+            {t("context.help")} <Link href="/settings/chats">{t("context.change")}</Link>
+          </p>
+        </Dialog>
+      )}
+    </>
+  );
+}
