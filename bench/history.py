@@ -24,7 +24,18 @@ from tests.support import ScriptedOllama, sayso, serving
 
 cli = cyclopts.App(result_action="return_none")
 QUERIES = [
-    *["e", "db", "zq", "the", "cafe", "function", "international", "the object is", '"of the class"', '"class the of"'],
+    *[
+        "e",
+        "db",
+        "zq",
+        "the",
+        "cafe",
+        "function",
+        "international",
+        "the and for not",
+        '"of the class"',
+        '"class the of"',
+    ],
     *["用", "用户", "数据库", "龘龘", "नमस्ते", '"', "a-b", "NEAR(", "absentword"],
 ]
 MARKDOWN = (

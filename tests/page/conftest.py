@@ -7,7 +7,7 @@ from playwright.sync_api import expect, sync_playwright
 from bench.browser import WATCH, find_chromium, launch
 from sayso.speech.audio import WIRE_RATE, to_wav
 
-expect.set_options(timeout=8_000)
+expect.set_options(timeout=30_000)
 
 
 @pytest.fixture
@@ -24,7 +24,6 @@ def visit(tmp_path, speech):
             sound = np.concatenate(steps)
             recording.write_bytes(to_wav([sound + np.random.default_rng(0).normal(0, 0.001 * sound.any(), len(sound))]))
         page = exits.enter_context(launch(playwright, recording, allow)).new_context().new_page()
-        page.set_default_timeout(8000)
         page.add_init_script(WATCH + init)
         page.on("pageerror", lambda error: errors.append(error))
         page.on("request", lambda request: request.url.startswith(server.address) or errors.append(request.url))

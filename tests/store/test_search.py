@@ -55,7 +55,8 @@ _TEXT = st.text(alphabet='abAé用户 \n"*-(_\0\ue022ि', max_size=24) | st.tex
 def test_the_index_agrees_with_reading_everything(texts, other, start, size):
     with closing(Database(None)) as database:
         messages = [put(database, text) for text in texts]
-        for query in [other, *(text[start : start + size] for text in texts)]:
+        pieces = [text[start : start + size] for text in texts]
+        for query in [other, *pieces, *(f'"{piece}"' for piece in pieces)]:
             terms = terms_of(query)
             holding = [m.id for m in messages if terms and all(t in " ".join(fold(m.text).split()) for t in terms)]
             assert found(database, query) == holding[::-1]

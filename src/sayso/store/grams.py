@@ -9,6 +9,7 @@ import json
 import re
 import unicodedata
 from functools import lru_cache
+from itertools import pairwise
 
 GRAM = 4
 # Accents, and the optional vowel signs of Hebrew and Arabic. The marks of Indic scripts are letters, and stay.
@@ -37,8 +38,14 @@ def searchable(parts: str) -> str:
 
 
 def grams(parts: str) -> str:
-    words = set(fold(searchable(parts)).split())
-    return " ".join(_common_grams(word) if len(word) < 20 else _grams(word) for word in words)
+    words = fold(searchable(parts)).split()
+    within = [_common_grams(word) if len(word) < 20 else _grams(word) for word in set(words)]
+    return " ".join([*within, *_joints(words)])
+
+
+def _joints(words: list[str]) -> set[str]:
+    """Where each word meets the next, without which a phrase of common words would mean reading every message."""
+    return {f" {a[-2:]} {b[:2]}".translate(_SIGNS) for a, b in pairwise(words)}
 
 
 def _grams(word: str) -> str:
@@ -53,4 +60,7 @@ def match_expression(terms: list[str]) -> str:
     """An FTS5 query that finds at least the messages that hold all of these folded terms."""
     words = [word.translate(_SIGNS) for term in terms for word in term.split()]
     whole = [f'"{word[at : at + GRAM]}"' for word in words for at in range(len(word) - GRAM + 1)]
+    for term in terms:
+        phrase = term.split()  # a lone character at either end may be part of a longer word
+        whole += [f'"{joint}"' for joint in _joints(phrase[len(phrase[0]) < 2 : len(phrase) - (len(phrase[-1]) < 2)])]
     return " AND ".join(dict.fromkeys(whole + [f'"{word}"*' for word in words if len(word) < GRAM]))

@@ -78,11 +78,11 @@ export const ChatSetup = memo(function ChatSetup({ chat, assistant }: Props) {
           aria-pressed={chat.think}
           onClick={() => changeChat(chat.id, { think: !chat.think })}
         >
-          <Brain aria-hidden /> {t("chat.think")}
+          <Brain aria-hidden /> <span>{t("chat.think")}</span>
         </button>
       )}
       <button type="button" className="chip" onClick={() => setPreviewing(true)}>
-        <SlidersHorizontal aria-hidden /> {t("chat.prompt")}
+        <SlidersHorizontal aria-hidden /> <span>{t("chat.prompt")}</span>
       </button>
       {previewing && (
         <Dialog title={t("chat.promptTitle")} onClose={() => setPreviewing(false)}>

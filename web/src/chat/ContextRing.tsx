@@ -34,6 +34,7 @@ export function ContextRing({ messages }: { messages: Message[] }) {
           <circle cx="10" cy="10" r="8" />
           <circle cx="10" cy="10" r="8" pathLength="100" strokeDasharray={`${Math.max(percent, 2)} 100`} />
         </svg>
+        {t("context.percent", { percent })}
       </button>
       {open && (
         <Dialog title={label} onClose={() => setOpen(false)}>

@@ -60,7 +60,7 @@ CREATE INDEX messages_binned ON messages (binned) WHERE binned IS NOT NULL;
 
 -- See store/grams.py, which supplies grams(). A reply is indexed when it ends.
 CREATE VIRTUAL TABLE search USING fts5 (
-    grams, content = '', columnsize = 0, detail = none, tokenize = ascii, prefix = '1 2'
+    grams, content = '', columnsize = 0, detail = none, tokenize = ascii, prefix = '1 2 3'
 );
 CREATE TRIGGER search_insert AFTER INSERT ON messages WHEN new.status != 'streaming' BEGIN
     INSERT INTO search (rowid, grams) VALUES (new.number, grams(new.parts));
