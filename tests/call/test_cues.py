@@ -45,6 +45,8 @@ def test_its_own_words_are_an_echo():
     assert meaning_of(Transcript("What about Spain?"), 0.9, echoing) is Meaning.WORDS
     assert meaning_of(Transcript("Thank you."), 0.9, Situation(True, early=True, echo_heard=True)) is Meaning.NOD
     assert meaning_of(Transcript("Stop."), 0.9, Situation(True, early=True, echo_heard=True)) is Meaning.WORDS
+    for text in ("Hold on.", "Espera.", "请告诉我明天的天气"):
+        assert meaning_of(Transcript(text, score=-0.4), 0.9, Situation(True, echo_heard=True)) is Meaning.WORDS
     choice = Situation(True, after_question=True, playing="Red wine or white wine?")
     assert meaning_of(Transcript("White wine."), 0.9, choice) is Meaning.WORDS
 
@@ -86,6 +88,10 @@ def test_a_command_hands_over_the_turn_sooner(text, command):
 def test_a_clear_voice_saying_stop_is_never_noise():
     assert meaning_of(Transcript("Pause", score=-3.4), 0.95, Situation()) is Meaning.WORDS
     assert meaning_of(Transcript("Pause", score=-3.4), 0.6, Situation()) is Meaning.NOISE
+
+
+def test_a_sentence_without_spaces_is_no_short_answer():
+    assert finishedness(Transcript("我想知道明天的。", closed=0.7), 0.0) == 0
 
 
 def test_a_sneeze_is_told_from_a_mumble():

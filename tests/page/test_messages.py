@@ -97,9 +97,13 @@ def test_scrolling_follows_only_at_the_end_and_continue_and_retry_work(visit, pu
     expect(page.locator(".tail")).to_be_in_viewport()
 
     button(page, "Stop").click()
-    script.failures, script.reply = 1, " Finished."
+    script.reply = " Finished."
     button(page, "Continue").click()
+    expect(page.get_by_role("article", name="Sayso")).to_contain_text(re.compile(r"line\d+ Finished."))
+    script.failures = 9
+    button(page, "Regenerate").click()
     expect(page.get_by_role("alert")).to_contain_text("out of memory")
+    script.failures = 0
     button(page, "Retry").click()
     shows(page, "Count", "Finished.")
     button(page, "Previous version").click()
@@ -175,6 +179,49 @@ def test_a_hit_opens_its_branch_at_that_message(visit, puppet, script, chat):
     page.keyboard.press("Enter")
     expect(page.get_by_role("article").filter(has_text="Needle")).to_be_in_viewport()
     expect(page.get_by_text("Question 29")).not_to_be_in_viewport()
+
+
+def test_a_chat_opens_at_its_end_or_where_it_was_left_and_a_version_at_its_fork(visit, puppet, script, chat):
+    script.reply = "\n\n".join(["A paragraph."] * 20)
+    first = [puppet.talk(chat, f"Question {number}") for number in range(8)][-1][1]
+    page = visit(puppet)
+    go(page, puppet, f"/chat/{chat}")
+    expect(page.get_by_role("article").last.locator("footer")).to_be_in_viewport()
+    page.keyboard.press("Shift+ArrowUp")
+    expect(page.locator(".transcript").get_by_text("Question 0")).to_be_in_viewport()
+    page.wait_for_timeout(400)
+    page.get_by_role("link", name="Settings").click()
+    page.go_back()
+    expect(page.locator(".transcript").get_by_text("Question 0")).to_be_in_viewport()
+
+    script.reply = "Short."
+    go(page, puppet, f"/chat/{chat}?message={first['id']}")
+    button(page.get_by_role("article").nth(1), "Regenerate").click()
+    shows(page, "Question 0", "Short.")
+    page.reload()
+    shows(page, "Question 0", "Short.")
+    button(page, "Previous version").click()
+    expect(page.get_by_text("1 / 2")).to_be_visible()
+    expect(page.locator(".transcript").get_by_text("Question 0")).to_be_in_viewport()
+    expect(button(page, "Previous version")).to_be_focused()
+
+
+def test_no_draft_or_edit_slips_away(visit, puppet, script):
+    page = visit(puppet)
+    box(page).fill("Half a thought")
+    for _ in range(2):
+        button(page, "Temporary chat").click()
+        expect(box(page)).to_have_value("Half a thought")
+    later = page.context.new_page()
+    go(later, puppet, "/")
+    expect(box(later)).to_have_value("Half a thought")
+    later.close()
+    say(page, "Hi")
+    pick(button(page.get_by_role("article").last, "More"), "Edit in place")
+    page.get_by_label("Edited text").fill("Mine")
+    page.keyboard.press("Control+Alt+r")
+    button(page, "Show it").click()
+    expect(page.get_by_label("Edited text")).to_have_value("Mine")
 
 
 def test_an_assistant_that_does_not_stream_shows_its_reply_whole(visit, puppet, script):

@@ -2,6 +2,7 @@
 
 import json
 
+from bench.phone import SOUND
 from sayso.domain.messages import new_id
 from tests.support import eventually, sayso, serving, text_of
 
@@ -55,6 +56,46 @@ def test_a_stopped_reply_is_continued_in_the_same_message(puppet, script, chat):
     assert puppet.messages(chat)[1]["status"] == "done"
 
 
+def test_a_reply_too_long_for_the_history_is_still_continued_and_counted_whole(puppet, script, chat):
+    puppet.set(window=512)
+    script.reply = "word " * 400
+    reply = puppet.talk(chat, "Go")[1]
+    path = f"chats/{chat}/messages/{reply['id']}/continue"
+    script.failures = 9
+    puppet.send("POST", path)
+    assert [puppet.rested(chat)[1][field] for field in ("status", "usage")] == ["done", reply["usage"]]
+    script.failures, script.reply = 0, " two more"
+    puppet.send("POST", path)
+    assert puppet.rested(chat)[1]["usage"]["output_tokens"] == 402
+    assert script.prompt[1:3] == [("user", "Go"), ("assistant", text_of(reply))]
+
+
+async def test_an_edit_while_the_reply_is_spoken_stays(puppet, script, chat):
+    script.reply = "This takes a little while to say aloud."
+    async with puppet.ring(chat, microphone=False) as phone:
+        await phone.send("response.create")
+        await phone.next(SOUND)
+        puppet.send("PATCH", f"chats/{chat}/messages/{puppet.rested(chat)[0]['id']}", text="Edited")
+        await phone.next("response.done")
+        await phone.send("response.create")
+        await phone.until(lambda: len(phone.all("response.done")) == 2)
+    assert puppet.texts(chat)[0] == "Edited"
+
+
+async def test_deleting_ends_the_call_and_leaves_no_sound_or_words(starter, clean, script, home):
+    script.reply = "This takes a little while to say aloud. " * 5
+    clean.send("DELETE", f"chats/typed/messages/{clean.talk('typed', 'My secret')[0]['id']}")
+    async with clean.ring("spoken") as phone:
+        await phone.send("response.create")
+        await phone.next(SOUND)
+        clean.send("DELETE", "chats/spoken")
+        clean.send("DELETE", "bin")
+        assert (await phone.next("error"))["error"]["code"] == "chat_gone"
+    clean.send("DELETE", "bin")
+    assert [chat["title"] for chat in clean.get("/api/chats")["chats"]] == ["…"]
+    assert list(home.glob("files/*/*")) == []
+
+
 def test_a_model_that_is_gone_fails_the_reply_and_retry_replaces_it(puppet, script, chat):
     puppet.send("POST", "chats", id=chat)
     puppet.send("PATCH", f"chats/{chat}", model="ollama/gone")
@@ -104,6 +145,9 @@ def test_the_thinking_switch(puppet, script, chat):
 def test_text_past_a_limit_is_refused_by_name(puppet, chat):
     assert "1000000" in puppet.refusal("POST", f"chats/{chat}/messages", text="x" * 1_000_001)
     assert "4,000,000" in puppet.refusal("POST", f"chats/{chat}/messages", text="", pastes=["x" * 4_000_001])
+    broken = b'{"text": "", "pastes": ["x\\ud83d"]}'
+    headers = {"Content-Type": "application/json"}
+    assert puppet.http.post(f"/api/chats/{chat}/messages", content=broken, headers=headers).status_code == 422
     assert puppet.messages(chat) == []
 
 
@@ -139,20 +183,21 @@ def test_titles_come_after_the_reply_extend_its_prompt_and_respect_the_user(pupp
 
     puppet.set(auto_titles=True)
     script.reply = '**Title: "Trip to Paris"**'
-    puppet.talk(named := new_id(), "Hello")
+    puppet.talk(unrelated := new_id(), "Hello")
+    puppet.talk(named := new_id(), "Another trip")
     puppet.send("PATCH", f"chats/{named}", title="  My\nname ")
     puppet.talk(chat, "Plan a trip")
     eventually(lambda: title(chat) == "Trip to Paris")
     reply, titling = (request for request in script.requests if request["messages"][1]["content"] == "Plan a trip")
     assert titling["messages"][:2] == reply["messages"]
     assert titling["options"]["num_ctx"] == reply["options"]["num_ctx"]
-    assert title(named) == "My name"
+    assert (title(named), title(unrelated)) == ("My name", "Hello")
 
 
 async def test_no_title_is_written_during_a_call(puppet, script, chat):
     puppet.set(auto_titles=True, title_model="ollama/other")
     async with puppet.ring(chat, microphone=False) as phone:
-        puppet.talk(chat, "Hi")
+        puppet.talk(chat, "Hello")
         await phone.send("response.create")
         await phone.next("response.done")
         assert {request["model"] for request in script.requests} == {"scripted"}

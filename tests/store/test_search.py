@@ -73,6 +73,14 @@ def test_the_index_follows_edits_and_the_end_of_a_reply(database):
     assert [len(found(database, query)) for query in ("draft", "hidden", "go pasted")] == [0, 0, 1]
 
 
+def test_a_message_too_varied_to_index_is_found_all_the_same(database):
+    text = "".join(chr(0x4E00 + number * 7 % 20_000) for number in range(150_000))
+    message = put(database, f"… {text} a Café")
+    [hit] = search(database, "cafe")
+    assert (hit.message_id, hit.snippet[slice(*hit.marks[0])]) == (message.id, "Café")
+    assert found(database, "absent") == []
+
+
 def test_an_endless_query_is_refused(database):
     with pytest.raises(SaysoError, match="up to 1,000 characters"):
         found(database, "x" * 1001)

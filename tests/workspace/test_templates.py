@@ -55,6 +55,8 @@ def test_a_fault_names_its_line():
     [
         "{% if text %}never closed",
         "{{ 1 | divided_by: 0 }}",
+        "{{ 'a' | split: '' | uniq: 3 }}",
+        "{% raw %}" * 11_000,
         "{% include 'secrets.json' %}",
         "{% for n in (1..1000000000) %}{% endfor %}",
         "{{ (1..1000000000) | join }}",
@@ -66,7 +68,7 @@ def test_a_fault_names_its_line():
         "{% assign s = 9 %}{% for n in (1..99) %}{% assign s = s | times: s %}{% endfor %}",
         "{% if text %}" * 500 + "{% endif %}" * 500,
     ],
-    ids=range(12),
+    ids=range(14),
 )
 def test_a_broken_or_endless_template_is_refused(template):
     with pytest.raises(SaysoError, match="The template of Ada"):

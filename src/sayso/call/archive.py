@@ -29,7 +29,10 @@ class Archive:
             await asyncio.wait(self._saving)
 
     async def _keep(self, blobs: Blobs, message: Message, sound: Samples, rate: int) -> None:
-        blob = await asyncio.to_thread(lambda: blobs.put(to_mp3(sound, rate)))
+        mp3 = await asyncio.to_thread(to_mp3, sound, rate)
+        if not self._conversation.is_current(message):
+            return
+        blob = blobs.put(mp3)
         peaks = [float(np.abs(bar).max(initial=0)) for bar in np.array_split(sound, WAVEFORM_BARS)]
         waveform = [round(100 * peak / (max(peaks) or 1)) for peak in peaks]
         message.parts.append(AudioPart(blob=blob, duration_ms=len(sound) * 1000 // rate, waveform=waveform))

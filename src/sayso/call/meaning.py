@@ -16,6 +16,8 @@ _NOD = re.compile(
     |sounds\ good|go\ on|interesting|ha(?:ha)*)\ ){1,4}""",
     re.VERBOSE,
 )
+# What Whisper confidently finds in the scraps that the echo canceller lets through.
+_STOCK = {"thank you", "thanks", "you", "bye", "bye bye"}
 # These stop an answer however poorly they were recognised.
 _HALT = {"stop", "wait", "no", "pause", "cancel", "quiet", "enough"}
 
@@ -51,8 +53,8 @@ def meaning_of(heard: Transcript, peak_probability: float, situation: Situation)
     if not situation.over_answer or situation.after_question or halts:
         return Meaning.WORDS
     unclear = not situation.early and (heard.doubtful or not clear)
-    # What the canceller lets through is a scrap, in which Whisper confidently finds a word or two.
-    mumble = len(words) <= 2 and (unclear or situation.echo_heard)
+    scrap = situation.echo_heard and (heard.score < tuning.ECHO_SCRAP_SCORE or " ".join(words) in _STOCK)
+    mumble = heard.word_count <= 2 and (unclear or scrap)
     return Meaning.NOD if mumble or (len(words) <= 8 and _NOD.fullmatch(" ".join(words) + " ")) else Meaning.WORDS
 
 

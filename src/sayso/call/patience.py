@@ -34,7 +34,7 @@ def finishedness(heard: Transcript, end_chance: float | None) -> float:
     closed = tuning.UNMARKED_CLOSED if heard.unmarked else min(max(heard.closed, 0.05), 0.95)
     by_ear = _between(closed, *tuning.CLOSED_CHANCE)
     by_sense = tuning.UNJUDGED_STATEMENT if end_chance is None else _by_sense(heard, closed, end_chance)
-    short = len(heard.text.split()) <= 2
+    short = heard.word_count <= 2
     if not short and _NUMBER_AT_END.search(heard.text):
         by_sense = tuning.AFTER_NUMBER
     finished = max(tuning.CLOSED_FLOOR, by_ear) * min(by_sense, tuning.STATEMENT)

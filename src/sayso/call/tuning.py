@@ -71,6 +71,8 @@ ECHO_LIKENESS = 0.7
 ECHO_REACH_MS = 1500
 # Pausing ends an echo, so what leaks through before then is a few garbled words.
 ECHO_SCRAP_WORDS = 4
+# While there is an echo, one or two words interrupt only if Whisper scores them above this.
+ECHO_SCRAP_SCORE = -0.7
 # Output delay and reverberation: how long after an answer's end a sound may still be its echo.
 ECHO_TAIL_MS = 500
 # The answer resumes a little early, so that the word at the break is heard whole.

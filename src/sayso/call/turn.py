@@ -128,7 +128,7 @@ class Turn:
 
     async def _peek(self) -> None:
         heard, meaning = await self._read(final=False)
-        if len(heard.text.split()) >= tuning.PEEK_WORDS:
+        if heard.word_count >= tuning.PEEK_WORDS:
             self._call.apply(self._call.taker.heard(meaning))
 
     async def _guess(self) -> None:

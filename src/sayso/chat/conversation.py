@@ -65,13 +65,19 @@ class Conversation:
     def put(self, message: Message) -> None:
         self.chat()  # it may have gone into the bin
         message.revision += 1
-        self._messages.put(message, excerpt(message.text or message.content, TITLE_CHARS) or "…")
+        self._messages.put(message, _first_words(message))
         self._events.publish(ChatChanged(chat=self.chat()))
         self._events.publish(MessageChanged(message=message, added=True))
         if self._messages.has_siblings(message):
             self._events.publish(BranchChanged(chat_id=self.id))
 
+    def is_current(self, message: Message) -> bool:
+        """A call holds on to its reply while that is spoken, and it may be edited or deleted meanwhile."""
+        return self._messages.is_current(message)
+
     def update(self, message: Message, *, shown: bool = True) -> None:
+        if not self.is_current(message):
+            return
         if shown:  # first: if the disk is full, the page still has the text
             self.show(message)
         self._messages.update(message)
@@ -91,10 +97,18 @@ class Conversation:
         others: list[Part] = [part for part in message.parts if not isinstance(part, TextPart)]
         message.parts = [*others, TextPart(text=text)]
         message.edited, message.heard_chars = True, None
+        message.edition += 1
         message.revision += 1
         self._messages.update(message, edited=True)
         self._events.publish(MessageChanged(message=message))
+        if not message.parent_id:
+            self.renew_first_words()
         return message
+
+    def renew_first_words(self) -> None:
+        """A title must not go on quoting words that are gone."""
+        if self.chat().titled_by == "first_words":
+            self.change(title=_first_words(next(iter(self.history()), None)))
 
     def choose(self, message_id: str) -> None:
         self._messages.choose(self.message(message_id))
@@ -108,3 +122,7 @@ class Conversation:
     def as_markdown(self) -> str:
         said = [f"## {'You' if m.role == 'user' else 'Assistant'}\n\n{m.content.strip()}" for m in self.history()]
         return "\n\n".join([f"# {self.chat().title}", *said]) + "\n"
+
+
+def _first_words(message: Message | None) -> str:
+    return (message and excerpt(message.text or message.content, TITLE_CHARS)) or "…"

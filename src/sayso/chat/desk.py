@@ -45,13 +45,13 @@ class Desk:
         """The chat of this id, which is made if it is new. One that is still empty starts its clock again."""
         conversation = self._conversation(new.id)
         if not (chat := conversation.chats.find(new.id)):
-            workspace = self._workspaces.for_chats(new.workspace_id)
-            chat = Chat(**new.model_dump())
+            chat = Chat(**new.model_dump(), assistant_chosen=bool(new.assistant_id))
             if new.assistant_id:
                 self._assistants.records.get(new.assistant_id)
-            elif default := self._assistants.records.find(workspace.default_assistant_id):
-                chat.assistant_id = default.id
         if not chat.title:
+            default = self._assistants.records.find(self._workspaces.for_chats(chat.workspace_id).default_assistant_id)
+            if not chat.assistant_chosen:
+                chat.assistant_id = default.id if default else None
             chat.created_at = chat.updated_at = time.time()
             conversation.save(chat)
         return conversation
@@ -77,6 +77,8 @@ class Desk:
             self._workspaces.for_chats(changes.workspace_id)
         if changes.assistant_id:
             self._assistants.records.get(changes.assistant_id)
+        if "assistant_id" in fields:
+            fields["assistant_chosen"] = True
         if "title" in fields:
             fields["titled_by"] = "user"
         assistant = self._assistants.records.find(fields.get("assistant_id", chat.assistant_id))
@@ -96,6 +98,8 @@ class Desk:
             if (old := history.pop()).role != "user":
                 raise SaysoError("invalid_input", "Only your own messages are edited into a fork. Regenerate a reply.")
             pastes = pastes or old.pastes
+            if not (text.strip() or pastes):
+                raise SaysoError("invalid_input", "The text is empty. Write something, or delete the message.")
             conversation.choose(instead_of)
         return [*history, conversation.compose(history, text, pastes)]
 
@@ -151,12 +155,23 @@ class Desk:
         self._events.publish(Rearranged())
         return entry
 
+    def delete_workspace(self, workspace_id: str) -> Binned:
+        entry = self._workspaces.delete(workspace_id)
+        for chat_id in list(self._replies.writing):
+            try:
+                self.open(chat_id)
+            except SaysoError:
+                self.stop(chat_id)
+        return entry
+
     def delete_branch(self, chat_id: str, message_id: str) -> Binned | None:
         conversation = self.open(chat_id)
         reply = self._replies.writing.get(chat_id)
         if reply and message_id in [message.id for message in conversation.history(reply.message.id)]:
             reply.stop()
-        entry = self._bins[is_temporary(chat_id)].add_branch(conversation.message(message_id))
+        entry = self._bins[is_temporary(chat_id)].add_branch(message := conversation.message(message_id))
+        if not message.parent_id:
+            conversation.renew_first_words()
         self._events.publish(BranchChanged(chat_id=chat_id))
         self._events.publish(Rearranged())
         return None if is_temporary(chat_id) else entry

@@ -10,7 +10,7 @@ from sayso.chat.options import Options
 from sayso.chat.prompt import build_prompt, estimate_tokens
 from sayso.domain.errors import SaysoError
 from sayso.domain.messages import Message, ReasoningPart, Status, TextPart
-from sayso.llm.provider import Caution, ContextOverflow, Finish, Provider, Request
+from sayso.llm.provider import Caution, ContextOverflow, Finish, Provider, Request, Turn
 from sayso.runtime.activity import Activity
 from sayso.runtime.slot import Slot
 from sayso.runtime.tasks import Tasks, explain
@@ -19,6 +19,7 @@ SHOW_EVERY_S = 0.04
 SAVE_EVERY_S = 1.0
 FIRST_RETRY_S = 0.5
 PASSING_FAULTS = ("model_failed", "model_died", "ollama_unreachable")
+NO_ROOM = "This reply fills the model's window, so it cannot be continued. Widen the window in Settings."
 GO_ON = "Continue your last message from exactly where it stopped. Do not repeat any of it."
 
 # The reply waits for its listener, which is how a call gets the cores for its voice.
@@ -42,7 +43,9 @@ class Reply:
         self.message = message = resumes or conversation.compose(
             history, "", role="assistant", spoken=options.spoken, assistant_id=options.assistant_id
         )
-        message.status, message.problem, message.heard_chars = "streaming", None, None
+        self._before = resumes and resumes.model_copy(deep=True)
+        message.status, message.problem, message.heard_chars, message.usage = "streaming", None, None, None
+        message.edition += bool(resumes)
         self._begun, self._has_written = message.text, False
         self._committed = asyncio.Event()
         self._began = self._shown_at = self._saved_at = time.monotonic()
@@ -113,16 +116,16 @@ class Reply:
     async def _write(self, provider: Provider) -> bool:
         """Returns whether the reply ran into its limit."""
         options, window = self._options, provider.window
-        history, begun = self._history, self._begun
+        history, begun, more = self._history, self._begun, []
         if begun and not provider.continues:
-            history, begun = [*history, self.message, self._conversation.compose(history, GO_ON)], ""
+            begun, more = "", [Turn(role="assistant", content=begun), Turn(role="user", content=GO_ON)]
         for caution in provider.cautions:
             self._warn(caution)
         while True:
             prompt = build_prompt(options, history, window)
             self.message.memory = prompt.memory.model_copy(update={"window": provider.window})
             request = Request(
-                prompt.turns, options.max_tokens, options.think, options.rest_after, options.settings, begun
+                prompt.turns + more, options.max_tokens, options.think, options.rest_after, options.settings, begun
             )
             hit_limit = False
             try:
@@ -139,7 +142,7 @@ class Reply:
                 if self._has_written:
                     return True
                 if prompt.turns == build_prompt(options, history, 0).turns:
-                    raise
+                    raise SaysoError("too_long", NO_ROOM) if self._begun else ContextOverflow(provider.window) from None
                 window = window * 2 // 3
 
     def _warn(self, caution: Caution) -> None:
@@ -166,7 +169,10 @@ class Reply:
             await self._listener(delta.text)
 
     def _account(self, finish: Finish) -> bool:
-        self.message.usage = usage = finish.usage
+        self.message.usage = usage = finish.usage.model_copy()
+        if earlier := self._before and self._before.usage:  # its first part was read this time, but had been written
+            usage.input_tokens = max(0, usage.input_tokens - earlier.output_tokens)
+            usage.output_tokens += earlier.output_tokens
         if (memory := self.message.memory) and usage.input_tokens:
             memory.tokens, memory.counted = usage.input_tokens + usage.output_tokens, True
         if finish.usage.output_tokens > 1 and finish.writing_s:
@@ -181,6 +187,8 @@ class Reply:
         self.message.status = status
         if (memory := self.message.memory) and not memory.counted:
             memory.tokens += estimate_tokens(self.message.text)
+        if (before := self._before) and not self._has_written and status != "done":  # it is as good as it was
+            self.message.status, self.message.usage, self.message.memory = before.status, before.usage, before.memory
         try:
             self.save()
         except SaysoError as error:

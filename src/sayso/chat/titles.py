@@ -2,6 +2,7 @@
 
 import asyncio
 import re
+from collections import Counter
 from collections.abc import Callable
 from contextlib import AbstractAsyncContextManager, aclosing, suppress
 from dataclasses import replace
@@ -17,12 +18,14 @@ from sayso.domain.messages import TextPart, excerpt
 from sayso.llm.provider import Provider, Request
 from sayso.runtime.activity import Activity
 from sayso.runtime.tasks import Tasks
+from sayso.store.grams import fold
 
 ASK = "Write a title of two to five words for this conversation, in its language. Reply with the title alone."
 # Small models answer in a sentence unless their answer is begun for them.
 BEGUN = 'Title: "'
 MAX_TOKENS = 24
 MAX_WORDS = 8
+MAX_TRIES = 3
 # A model other than the chat's has none of it cached, so it reads only this much of the first exchange.
 EXCERPT_CHARS = 1000
 
@@ -36,11 +39,13 @@ class Titles:
     ) -> None:
         self._use_model, self._brief, self._activity = use_model, brief, activity
         self._waiting: set[str] = set()
+        self._tries: Counter[str] = Counter()
         self._one_at_a_time = asyncio.Lock()
         self.tasks = Tasks()
 
     def name_later(self, conversation: Conversation) -> None:
-        if conversation.id not in self._waiting and conversation.chat().titled_by == "first_words":
+        untitled = conversation.chat().titled_by == "first_words"
+        if untitled and conversation.id not in self._waiting and self._tries[conversation.id] < MAX_TRIES:
             self._waiting.add(conversation.id)
             self.tasks.start(self._name_when_quiet(conversation))
 
@@ -54,8 +59,11 @@ class Titles:
         async def name() -> None:
             with suppress(SaysoError):  # the first words will do, and the next reply brings another try
                 title = await self._title(conversation)
-                if title is not None and (chat := conversation.chat()).titled_by == "first_words":
-                    conversation.change(title=title or chat.title, titled_by="model")
+                self._tries[conversation.id] += title is not None
+                if title is not None and conversation.chat().titled_by == "first_words":
+                    asked = " ".join(m.content[:EXCERPT_CHARS] for m in conversation.history() if m.role == "user")
+                    if _is_about(title, asked):
+                        conversation.change(title=title, titled_by="model")
 
         try:
             async with self._one_at_a_time:
@@ -82,6 +90,12 @@ class Titles:
             request = Request(turns, MAX_TOKENS, False, settings=ModelSettings(temperature=0), begun=begun)
             async with aclosing(model.stream(request)) as deltas:
                 return as_title(begun + "".join([delta.text async for delta in deltas if isinstance(delta, TextPart)]))
+
+
+def _is_about(title: str, text: str) -> bool:
+    """Given little to go on, a small model makes a topic up."""
+    stems = re.findall(r"\b\w{4}|[\u3040-\u30ff\u4e00-\u9fff]{2}", fold(title))
+    return any(stem in fold(text) for stem in stems)
 
 
 def as_title(answer: str) -> str:

@@ -100,4 +100,4 @@ class Profile(_Strict):
 class Assistant(Profile):
     id: Id
     workspace_id: Id | None = Field(default=None, description="With none, every workspace has it.")
-    revision: int = Field(default=0, ge=0, description="That of the copy that was edited; 0 for a new one.")
+    revision: int = Field(default=0, ge=0, lt=2**53, description="That of the copy that was edited; 0 for a new one.")

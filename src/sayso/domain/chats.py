@@ -19,7 +19,7 @@ Value = (
     | StrictInt
     | Annotated[FiniteFloat, Field(strict=True)]
     | Annotated[str, Field(max_length=100_000)]
-    | Annotated[list[str], Field(max_length=200)]
+    | Annotated[list[Annotated[str, Field(max_length=200)]], Field(max_length=200)]
 )
 Values = Annotated[dict[VariableName, Value | None], Field(max_length=500)]
 
@@ -35,6 +35,7 @@ class NewChat(Data):
 class Chat(NewChat):
     title: str = Field(default="", description="Empty until the first message, and the chat is not listed till then.")
     titled_by: Literal["first_words", "model", "user"] = "first_words"
+    assistant_chosen: bool = Field(default=False, description="If not, an empty chat follows its workspace's default.")
     pinned: bool = False
     model: ModelName | None = None
     think: bool = True

@@ -141,6 +141,7 @@ class Message(Data):
     revision: int = Field(default=0, description="Grows with each change, so that a client can keep the newest copy.")
     spoken: bool = False
     heard_chars: int | None = Field(default=None, description="How much of an interrupted reply's text was heard.")
+    edition: int = Field(default=0, description="Grows when it is edited or continued; older copies are then void.")
     edited: bool = False
     assistant_id: str | None = None
     model: str | None = None

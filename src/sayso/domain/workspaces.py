@@ -21,4 +21,4 @@ class Workspace(Data):
     home: str = Field(default="", max_length=MAX_PROMPT_CHARS, description="Markdown, as a Liquid template.")
     variables: dict[VariableName, Annotated[str, Field(max_length=MAX_PROMPT_CHARS)]] = Field({}, max_length=100)
     default_assistant_id: Id | None = None
-    revision: int = Field(default=0, ge=0, description="That of the copy that was edited; 0 for a new one.")
+    revision: int = Field(default=0, ge=0, lt=2**53, description="That of the copy that was edited; 0 for a new one.")

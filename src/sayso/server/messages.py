@@ -1,4 +1,4 @@
-from typing import Self
+from typing import Annotated, Self
 
 from fastapi import APIRouter
 from pydantic import Field, model_validator
@@ -12,7 +12,9 @@ router = APIRouter(prefix="/api/chats/{chat_id}/messages")
 
 class Typed(Data):
     text: str = Field(max_length=MAX_TEXT_CHARS)
-    pastes: list[str] = Field(default=[], max_length=100, description="Long texts that go with it, shown folded.")
+    pastes: list[Annotated[str, Field(min_length=1)]] = Field(
+        default=[], max_length=100, description="Long texts that go with it, shown folded."
+    )
     instead_of: Id | None = Field(default=None, description="The message of yours that this is another version of.")
     answer: bool = True
 
@@ -20,7 +22,7 @@ class Typed(Data):
     def _check(self) -> Self:
         if sum(map(len, self.pastes)) > MAX_PASTED_CHARS:
             raise ValueError(f"pasted text can be up to {MAX_PASTED_CHARS:,} characters a message")
-        if not any(text.strip() for text in (self.text, *self.pastes)):
+        if not self.instead_of and not any(text.strip() for text in (self.text, *self.pastes)):
             raise ValueError("the text is empty")
         return self
 

@@ -28,4 +28,4 @@ async def read_home_page(app: TheApp, workspace_id: Id) -> str:
 
 @router.delete("/{workspace_id}")
 async def delete_workspace(app: TheApp, workspace_id: Id) -> Binned:
-    return app.workspaces.delete(workspace_id)
+    return app.desk.delete_workspace(workspace_id)

@@ -44,6 +44,12 @@ class Transcript:
         return self.looped or self.score < DOUBTFUL
 
     @property
+    def word_count(self) -> int:
+        # Chinese and Japanese have no spaces, and about two characters a word.
+        pieces = re.findall(r"[\u3040-\u30ff\u4e00-\u9fff]{1,2}|[^\s\u3040-\u30ff\u4e00-\u9fff]+", self.text)
+        return sum(any(map(str.isalnum, piece)) for piece in pieces)
+
+    @property
     def unmarked(self) -> bool:
         return self.text.islower() and not any(mark in self.text for mark in ".,?!")
 

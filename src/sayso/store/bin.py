@@ -107,7 +107,7 @@ class Bin:
         yield from self._scrub()
 
     def _scrub(self) -> Iterator[None]:
-        """The index keeps a deleted message's grams until it is merged, and the log its pages until it is cut."""
+        """The index keeps a deleted message's grams until it is merged."""
         pages, merging = -200, True  # a negative count begins a merge of everything
         while merging:
             with self._database.transaction() as db:
@@ -115,8 +115,7 @@ class Bin:
                 db.execute("INSERT INTO search (search, rank) VALUES ('merge', ?)", (pages,))
                 pages, merging = abs(pages), db.total_changes - before >= 2
             yield
-        with self._database.transaction() as db:
-            db.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+        self._database.drop_old_copies()
 
 
 def _add(db: sqlite3.Connection, kind: BinKind, target_id: str, title: str, **conditions: str) -> Binned:

@@ -75,5 +75,12 @@ class Database:
             cure = "Check the disk's free space and the file, or set SAYSO_HOME to another folder."
             raise SaysoError("database_error", f"Cannot use {self._path}: {error}. {cure}") from error
 
+    def drop_old_copies(self) -> None:
+        """Deleted rows live on in the log, and in the backups made before upgrades."""
+        with self.transaction() as db:
+            db.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+            for backup in self._path.parent.glob(f"{self._path.stem}.v*.backup") if self._path else []:
+                backup.unlink()
+
     def close(self) -> None:
         self._db.close()

@@ -12,6 +12,9 @@ from functools import lru_cache
 from itertools import pairwise
 
 GRAM = 4
+# Indexing more than this many characters of distinct words would hold up the server. Every search reads such a message.
+MAX_INDEXED_CHARS = 100_000
+_UNINDEXED = "\ue020unindexed"
 # Accents, and the optional vowel signs of Hebrew and Arabic. The marks of Indic scripts are letters, and stay.
 _ACCENTS = re.compile("[\u0300-\u036f\u0591-\u05bd\u05c1\u05c2\u064b-\u065f\u0670\u200c\u200d\ufe0f]")
 _PLAIN = {"’": "'", "‘": "'", "“": '"', "”": '"', "ø": "o", "ł": "l", "đ": "d", "ı": "i"}
@@ -39,7 +42,9 @@ def searchable(parts: str) -> str:
 
 def grams(parts: str) -> str:
     words = fold(searchable(parts)).split()
-    within = [_common_grams(word) if len(word) < 20 else _grams(word) for word in set(words)]
+    if sum(map(len, distinct := set(words))) > MAX_INDEXED_CHARS:
+        return _UNINDEXED
+    within = [_common_grams(word) if len(word) < 20 else _grams(word) for word in distinct]
     return " ".join([*within, *_joints(words)])
 
 
@@ -63,4 +68,5 @@ def match_expression(terms: list[str]) -> str:
     for term in terms:
         phrase = term.split()  # a lone character at either end may be part of a longer word
         whole += [f'"{joint}"' for joint in _joints(phrase[len(phrase[0]) < 2 : len(phrase) - (len(phrase[-1]) < 2)])]
-    return " AND ".join(dict.fromkeys(whole + [f'"{word}"*' for word in words if len(word) < GRAM]))
+    needed = dict.fromkeys(whole + [f'"{word}"*' for word in words if len(word) < GRAM])
+    return f'({" AND ".join(needed)}) OR "{_UNINDEXED}"'

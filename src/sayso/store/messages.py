@@ -29,6 +29,11 @@ class Messages:
         with self._database.transaction() as db:
             return db.execute("SELECT 1 FROM messages WHERE id = ?", (message_id,)).fetchone() is not None
 
+    def is_current(self, message: Message) -> bool:
+        with self._database.transaction() as db:
+            query = "SELECT 1 FROM messages WHERE id = ? AND json_extract(details, '$.edition') = ?"
+            return db.execute(query, (message.id, message.edition)).fetchone() is not None
+
     def get(self, chat_id: str, message_id: str) -> Message:
         query = f"SELECT {_FIELDS} FROM messages WHERE id = :id AND +chat_id = :chat AND binned IS NULL"
         if not (found := self._read(query, id=message_id, chat=chat_id)):

@@ -9,6 +9,7 @@ from sayso.store.grams import fold, match_expression, searchable
 
 MAX_QUERY_CHARS = 1000
 SNIPPET_BEFORE, SNIPPET_AFTER = 50, 130
+_STRIDE = 4000
 
 
 def terms_of(query: str) -> list[str]:
@@ -63,4 +64,8 @@ def _unfolded(text: str, at: int, folded: str) -> int:
     """The place in `text` that is `at` in its folded form."""
     if len(text) == len(folded):
         return at
-    return bisect_right(range(len(text) + 1), at, key=lambda end: len(fold(text[:end]))) - 1
+    start = 0
+    while start + _STRIDE < len(text) and (size := len(fold(text[start : start + _STRIDE]))) <= at:
+        start, at = start + _STRIDE, at - size
+    rest = text[start : start + _STRIDE]
+    return start + bisect_right(range(len(rest) + 1), at, key=lambda end: len(fold(rest[:end]))) - 1

@@ -1,4 +1,5 @@
 import json
+import time
 import tomllib
 from functools import cache
 from pathlib import Path
@@ -18,6 +19,8 @@ from sayso.workspace.workspaces import Workspaces
 
 FORMAT = "sayso-assistant-1"
 MAX_IMPORTED = 1000
+# Templates of a long list that are not tried in this time report their faults when they are used.
+CHECKING_S = 1
 
 
 class Assistants:
@@ -25,9 +28,11 @@ class Assistants:
         self.records, self._workspaces, self._bin, self._events = records, workspaces, bin, events
 
     def save(self, *assistants: Assistant) -> list[Assistant]:
+        deadline = time.monotonic() + CHECKING_S
         for assistant in assistants:
             workspace = self._workspaces.for_chats(assistant.workspace_id) if assistant.workspace_id else None
-            assistant_prompt(assistant, workspace, Chat(), model="")
+            if time.monotonic() < deadline:
+                assistant_prompt(assistant, workspace, Chat(), model="")
         saved = self.records.save(*assistants)
         self._events.publish(Rearranged())
         return saved

@@ -8,7 +8,7 @@ from typing import Any
 
 from liquid import Environment
 from liquid.builtin.expressions import logical, primitive
-from liquid.exceptions import LiquidError
+from liquid.exceptions import LiquidError, TemplateNotFoundError
 
 from sayso.domain.errors import SaysoError
 from sayso.domain.messages import MAX_TEXT_CHARS
@@ -60,28 +60,27 @@ _environment.filters = {name: _bounded(apply, name) for name, apply in _environm
 
 
 def render(source: str, scope: Mapping[str, object], what: str) -> str:
-    deadline = 0.0
+    deadline, profiler = time.thread_time() + MAX_CPU_S, sys.getprofile()
 
     def watch(*_: object) -> None:
         if time.thread_time() > deadline:
             raise _Endless
 
-    profiler = sys.getprofile()
     try:
-        template = _environment.from_string(source)
-        deadline = time.thread_time() + MAX_CPU_S
         sys.setprofile(watch)  # the library's limits bound each loop, but not all of them together
         try:
-            return template.render(scope)
+            return _environment.from_string(source).render(scope)
         finally:
             sys.setprofile(profiler)
     except _Endless:
         limits = f"{MAX_STEPS:,} steps in a loop, {MAX_TEXT_CHARS:,} characters or {MAX_CPU_S} s"
         raise SaysoError("bad_template", f"{what} does too much: it goes past {limits}. Simplify it.") from None
-    except (LiquidError, ArithmeticError, RecursionError, TypeError, ValueError) as error:
+    except Exception as error:  # filters pass on whatever Python raises
         token = getattr(error, "token", None)
         where = (
             f" on line {source.count(chr(10), 0, token.start_index) + 1}" if token and token.start_index >= 0 else ""
         )
-        cause = error.message if isinstance(error, LiquidError) else error
+        cause = error.message if isinstance(error, LiquidError) else "a filter cannot work with the value given to it"
+        if isinstance(error, TemplateNotFoundError):
+            cause = "it cannot include other files"
         raise SaysoError("bad_template", f"{what} has a fault{where}: {cause}.") from None

@@ -47,4 +47,5 @@ function subscribe(listener: () => void) {
   return () => void listeners.delete(listener);
 }
 
-export const useRecalled = <T>(key: string) => useSyncExternalStore(subscribe, () => recall<T>(key));
+export const useWatched = <T>(read: () => T) => useSyncExternalStore(subscribe, read);
+export const useRecalled = <T>(key: string) => useWatched(() => recall<T>(key));

@@ -669,6 +669,12 @@ export interface components {
              */
             titled_by: "first_words" | "model" | "user";
             /**
+             * Assistant Chosen
+             * @description If not, an empty chat follows its workspace's default.
+             * @default false
+             */
+            assistant_chosen: boolean;
+            /**
              * Pinned
              * @default false
              */
@@ -840,6 +846,12 @@ export interface components {
              * @description How much of an interrupted reply's text was heard.
              */
             heard_chars: number | null;
+            /**
+             * Edition
+             * @description Grows when it is edited or continued; older copies are then void.
+             * @default 0
+             */
+            edition: number;
             /**
              * Edited
              * @default false

@@ -192,7 +192,7 @@ export class Line {
     this.unstored = "";
     // Typed words are stored even when the model is down; the reply then shows why it failed.
     if (this.kind === "typing" && !this.warm) return;
-    if (!this.warm || !this.isCall) this.fail(message);
+    if (!this.warm || !this.isCall || code === "chat_gone") this.fail(message);
     else if (code !== "input_audio_buffer_commit_empty") this.handlers.onError(message);
   }
 

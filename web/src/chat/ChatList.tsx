@@ -2,10 +2,12 @@ import { Pin } from "lucide-react";
 import { Fragment, memo } from "react";
 import { useTranslation } from "react-i18next";
 import type { Chat } from "../api/client";
-import { useChats } from "../api/queries";
+import { useRecalled } from "../api/local";
+import { useBranch, useChats } from "../api/queries";
 import { NavLink } from "../shell/NavLink";
 import { when } from "../ui/format";
 import { ChatMenu } from "./ChatMenu";
+import { OPEN_TEMPORARY } from "./fresh";
 
 function period(chat: Chat | undefined) {
   if (!chat) return null;
@@ -19,8 +21,10 @@ function period(chat: Chat | undefined) {
 export function ChatList({ workspaceId, dated = false }: { workspaceId: string; dated?: boolean }) {
   const { t } = useTranslation();
   const { chats, hasNextPage, fetchNextPage } = useChats({ workspace: workspaceId });
+  const temporary = useRecalled<object>(OPEN_TEMPORARY);
   return (
     <div className="chatlist">
+      {Object.keys(temporary ?? {}).map((id) => !dated && <Temporary key={id} id={id} />)}
       {chats?.length === 0 && <p className="muted">{t("shell.noChats")}</p>}
       {chats?.map((chat, at) => {
         const heading = period(chat);
@@ -38,6 +42,12 @@ export function ChatList({ workspaceId, dated = false }: { workspaceId: string; 
       )}
     </div>
   );
+}
+
+function Temporary({ id }: { id: string }) {
+  const { t } = useTranslation();
+  const { data, error } = useBranch(id);
+  return data && !error && <Entry chat={{ ...data.chat, title: t("chat.temporary") }} dated={false} />;
 }
 
 const Entry = memo(function Entry({ chat, dated }: { chat: Chat; dated: boolean }) {

@@ -3,9 +3,11 @@ import { useEffect } from "react";
 import { useTranslation } from "react-i18next";
 import { Link, useLocation, useSearch } from "wouter";
 import { type ApiError, api, type Branch, type NewChat, TEMPORARY } from "../api/client";
+import { recall, remember } from "../api/local";
 import { useAssistants, useBranch, useStatus } from "../api/queries";
 import { CallPanel } from "../call/CallPanel";
 import { type Phone, useLineView } from "../call/useLine";
+import { useDark } from "../shell/look";
 import { NotFound } from "../shell/NotFound";
 import { newChatAddress, usePlace } from "../shell/places";
 import { IconButton } from "../ui/IconButton";
@@ -16,8 +18,9 @@ import { ChatMenu } from "./ChatMenu";
 import { ChatSetup } from "./ChatSetup";
 import { Composer } from "./Composer";
 import { ContextRing } from "./ContextRing";
+import { moveDraft, setEdit, useEdits } from "./drafts";
 import { takeTheFloor } from "./floor";
-import { retireFreshChat } from "./fresh";
+import { freshChat, OPEN_TEMPORARY, retireFreshChat } from "./fresh";
 import { Transcript } from "./Transcript";
 import { Welcome } from "./Welcome";
 import "./chat.css";
@@ -65,6 +68,18 @@ function Chat({ branch, fresh, phone }: { branch: Branch; fresh: boolean; phone:
     if (onCall) takeTheFloor();
   }, [onCall]);
 
+  useEffect(() => {
+    if (temporary && title) remember(OPEN_TEMPORARY, { ...recall<object>(OPEN_TEMPORARY), [id]: true });
+  }, [temporary, title, id]);
+
+  const dark = useDark();
+  function toggleTemporary() {
+    const there = newChatAddress(workspace_id, { assistant: assistant?.id, temporary: temporary ? undefined : "1" });
+    moveDraft(id, freshChat(there.split("?")[1] ?? "", dark).id);
+    navigate(there);
+  }
+
+  const hiddenEdit = useEdits(id, (edits) => Object.keys(edits).find((key) => !messages.some((one) => one.id === key)));
   const engineProblem = useStatus()?.engines.find((engine) => engine.problem)?.problem;
   const problem = phone.error ?? engineProblem?.message;
   const assistantGone = chat.assistant_id && !assistant && last?.problem?.code !== "assistant_gone";
@@ -87,11 +102,7 @@ function Chat({ branch, fresh, phone }: { branch: Branch; fresh: boolean; phone:
             label={t("chat.temporary")}
             aria-pressed={temporary}
             disabled={line !== null}
-            onClick={() =>
-              navigate(
-                newChatAddress(workspace_id, { assistant: assistant?.id, temporary: temporary ? undefined : "1" }),
-              )
-            }
+            onClick={toggleTemporary}
           />
         )}
       </header>
@@ -101,6 +112,15 @@ function Chat({ branch, fresh, phone }: { branch: Branch; fresh: boolean; phone:
         <Welcome chat={chat} assistant={assistant} onCall={line !== null} />
       )}
       <div className="column dock">
+        {hiddenEdit && (
+          <Notice
+            action={t("chat.showIt")}
+            onRetry={() => navigate(`/chat/${id}?message=${hiddenEdit}`)}
+            onDismiss={() => setEdit(id, hiddenEdit, null)}
+          >
+            {t("chat.hiddenEdit")}
+          </Notice>
+        )}
         {assistantGone && <Notice>{t("chat.assistantGone")}</Notice>}
         {problem && problem !== last?.problem?.message && (
           <Notice

@@ -2,13 +2,14 @@ import { useMutation } from "@tanstack/react-query";
 import { ArrowUp, Mic, Phone as PhoneIcon, Square } from "lucide-react";
 import { type ClipboardEvent, useEffect } from "react";
 import { useTranslation } from "react-i18next";
+import type { ApiError } from "../api/client";
 import { useSettings } from "../api/queries";
 import type { Phone } from "../call/useLine";
 import { useShortcut } from "../shell/shortcuts";
 import { IconButton } from "../ui/IconButton";
 import { Notice } from "../ui/Notice";
 import type { Actions } from "./actions";
-import { clearSent, focusBox, setDraft, setPastes, useDraft, usePastes } from "./drafts";
+import { clearSent, focusBox, returnToBox, setDraft, setPastes, useDraft, usePastes } from "./drafts";
 import { MessageBox } from "./MessageBox";
 import { Paste } from "./Paste";
 
@@ -23,13 +24,15 @@ export function Composer({ chatId, writing, phone, actions }: Props) {
   const [draft, pastes] = [useDraft(chatId), usePastes(chatId)];
   const onThisCall = phone.line?.chatId === chatId && !phone.line.recording;
   const sending = useMutation({
-    mutationFn: async () => {
+    mutationFn: async (stopFirst: boolean) => {
+      if (stopFirst) await actions.stop();
       await actions.send(draft, pastes);
       clearSent(chatId, draft, pastes);
     },
   });
   const canSend = (draft.trim() !== "" || pastes.length > 0) && !sending.isPending && (!writing || onThisCall);
-  const send = () => canSend && sending.mutate();
+  const send = () => canSend && sending.mutate(false);
+  const busy = (sending.error as ApiError | null)?.code === "busy";
 
   function onPaste(event: ClipboardEvent) {
     const text = event.clipboardData.getData("text/plain").replaceAll("\r\n", "\n");
@@ -49,8 +52,7 @@ export function Composer({ chatId, writing, phone, actions }: Props) {
   const offCall = !phone.line;
   const talk = () => talkBy !== "typing" && phone.open(talkBy, chatId, settings.speak !== "never");
   useEffect(() => {
-    // On a touch screen the keyboard would cover the chat.
-    if (offCall && settings.focus_box && !matchMedia("(pointer: coarse)").matches) focusBox();
+    if (offCall && settings.focus_box) returnToBox();
   }, [offCall, settings.focus_box]);
   useShortcut("focus_box", focusBox);
   useShortcut("stop", actions.stop);
@@ -59,7 +61,16 @@ export function Composer({ chatId, writing, phone, actions }: Props) {
   const records = talkBy === "record" || talkBy === "review";
   return (
     <>
-      {sending.error && <Notice onDismiss={sending.reset}>{sending.error.message}</Notice>}
+      {sending.error && (
+        // The reply in the way may be on a branch that is not shown.
+        <Notice
+          onDismiss={sending.reset}
+          action={t("chat.stopAndSend")}
+          onRetry={busy ? () => sending.mutate(true) : undefined}
+        >
+          {sending.error.message}
+        </Notice>
+      )}
       {pastes.length > 0 && (
         <div className="row">
           {pastes.map((paste, at) => (

@@ -5,13 +5,16 @@ import type { ApiError, Message } from "../api/client";
 import { useShortcut } from "../shell/shortcuts";
 import { Notice } from "../ui/Notice";
 import type { Actions } from "./actions";
-import { type Edit, setEdit } from "./drafts";
+import { type Edit, returnToBox, setEdit } from "./drafts";
 import { MessageBox } from "./MessageBox";
 
 export function MessageEditor({ message, edit, actions }: { message: Message; edit: Edit; actions: Actions }) {
   const { t } = useTranslation();
   const frame = useRef<HTMLDivElement>(null);
-  const change = (next: Edit | null) => setEdit(message.chat_id, message.id, next);
+  const change = (next: Edit | null) => {
+    setEdit(message.chat_id, message.id, next);
+    if (!next) returnToBox();
+  };
   const saving = useMutation({
     mutationFn: async (was: string | null) => {
       await (edit.fork ? actions.send(edit.text, [], message.id) : actions.editInPlace(message, edit.text, was));
@@ -19,7 +22,8 @@ export function MessageEditor({ message, edit, actions }: { message: Message; ed
     },
   });
   const conflict = (saving.error as ApiError | null)?.code === "conflict";
-  const canSave = edit.text.trim() !== "" && !saving.isPending;
+  const canSave =
+    (edit.text.trim() !== "" || (edit.fork && message.parts.some(({ type }) => type === "paste"))) && !saving.isPending;
   const save = () => canSave && saving.mutate(conflict ? null : edit.was);
   useShortcut("save", save);
   useEffect(() => {

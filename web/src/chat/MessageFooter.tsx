@@ -36,9 +36,11 @@ export function MessageFooter({ message, fork, unheard, asSource, isLast, onCall
   return (
     <footer>
       {versions}
-      {audio && <Player part={audio} disabled={onCall} />}
+      {audio && <Player key={audio.blob} part={audio} disabled={onCall} />}
       {text && <CopyButton text={text} />}
-      {text && !onCall && <ReadAloud message={message} onError={(text) => show({ text, failure: true })} />}
+      {text && !onCall && (
+        <ReadAloud key={message.id} message={message} onError={(text) => show({ text, failure: true })} />
+      )}
       {mine && <IconButton icon={Pencil} label={t("edit")} onClick={() => actions.beginEdit(message, true)} />}
       {(!mine || isLast) && (
         <IconButton
@@ -91,7 +93,7 @@ function Models({ onPick }: { onPick(name: string): void }) {
 
 function Versions({ fork, at, onPick }: { fork: string[]; at: number; onPick(id?: string): void }) {
   const { t } = useTranslation();
-  const step = (by: number) => ({ disabled: !fork[at + by], onClick: () => onPick(fork[at + by]) });
+  const step = (by: number) => ({ "aria-disabled": !fork[at + by], onClick: () => onPick(fork[at + by]) });
   return (
     <span className="versions">
       <IconButton icon={ChevronLeft} label={t("shortcuts.previous_version")} {...step(-1)} />

@@ -5,12 +5,13 @@ import { textOf } from "../api/branch";
 import type { Message } from "../api/client";
 import { useAssistants, useSettings } from "../api/queries";
 import type { Spoken } from "../call/line";
+import { Code } from "../markdown/Code";
 import { Markdown } from "../markdown/Markdown";
 import type { Mark } from "../markdown/plugins";
 import { Avatar } from "../ui/Avatar";
 import { Notice } from "../ui/Notice";
 import type { Actions } from "./actions";
-import { useEdit } from "./drafts";
+import { useEdits } from "./drafts";
 import { useFound } from "./found";
 import { MessageEditor } from "./MessageEditor";
 import { MessageFooter } from "./MessageFooter";
@@ -36,7 +37,7 @@ export const MessageView = memo(function MessageView({ message, spoken, found, s
   const settings = useSettings();
   const assistant = useAssistants()?.find(({ id }) => id === message.assistant_id);
   const article = useRef<HTMLElement>(null);
-  const edit = useEdit(message.chat_id, message.id);
+  const edit = useEdits(message.chat_id, (edits) => edits[message.id]);
   const [asSource, setAsSource] = useState(false);
   useFound(article, found);
 
@@ -59,10 +60,10 @@ export const MessageView = memo(function MessageView({ message, spoken, found, s
     body = (
       <div className="said">
         {text && (
-          <p className="bubble" dir="auto">
+          <div className="bubble" dir="auto">
             {message.spoken && <AudioLines role="img" aria-label={t("chat.spoken")} />}
-            {text}
-          </p>
+            <Typed text={text} />
+          </div>
         )}
         {settings.avatar && <Avatar of={{ name: t("chat.user"), avatar: settings.avatar }} large />}
       </div>
@@ -88,13 +89,13 @@ export const MessageView = memo(function MessageView({ message, spoken, found, s
         </details>
       )}
       {message.parts.map((part) => part.type === "paste" && <Paste key={part.text} text={part.text} />)}
-      {edit ? <MessageEditor message={message} edit={edit} actions={rest.actions} /> : body}
+      {edit ? <MessageEditor key={message.id} message={message} edit={edit} actions={rest.actions} /> : body}
       {settings.outline &&
         role === "assistant" &&
         !streaming &&
         !edit &&
         !asSource &&
-        text.length > OUTLINE_FROM_CHARS && <Outline key={message.revision} />}
+        text.length > OUTLINE_FROM_CHARS && <Outline key={message.id + message.revision} />}
       {streaming && !text && <span className="writing" role="status" aria-label={t("chat.writing")} />}
       {[...(settings.show_warnings ? message.warnings : []), ...(skipped ? [t("context.skipped")] : [])].map(
         (warning) => (
@@ -103,10 +104,22 @@ export const MessageView = memo(function MessageView({ message, spoken, found, s
           </p>
         ),
       )}
-      {message.problem && <Notice onRetry={() => rest.actions.regenerate(message)}>{message.problem.message}</Notice>}
+      {message.problem && (
+        <Notice onRetry={message.status === "failed" ? () => rest.actions.regenerate(message) : undefined}>
+          {message.problem.message}
+        </Notice>
+      )}
       {!edit && (
         <MessageFooter {...{ message, unheard, asSource, ...rest }} onToggleSource={() => setAsSource(!asSource)} />
       )}
     </article>
   );
 });
+
+/** What the user wrote stays as it was typed, but for fenced code. */
+function Typed({ text }: { text: string }) {
+  return text.split(/\n?^```(\w*\n[\s\S]*?)\n```$\n?/m).map((piece, at) => {
+    const [language = "", ...lines] = piece.split("\n");
+    return at % 2 ? <Code key={at} language={language} text={lines.join("\n")} growing={false} /> : piece;
+  });
+}

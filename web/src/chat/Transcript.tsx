@@ -1,5 +1,5 @@
 import { ArrowDown, ArrowUp } from "lucide-react";
-import { useEffect, useLayoutEffect, useRef, useState } from "react";
+import { useEffect, useLayoutEffect, useMemo, useRef, useState } from "react";
 import { useTranslation } from "react-i18next";
 import { Virtualizer, type VirtualizerHandle } from "virtua";
 import { useSearchParams } from "wouter";
@@ -16,8 +16,11 @@ import { SelectionMenu } from "./SelectionMenu";
 
 type Props = { branch: Branch; actions: Actions; line: Line | null; caption?: string; onCall: boolean };
 
+/** The message at the top of each chat that was left part of the way through. */
+const readingAt = new Map<string, string | undefined>();
+
 /** Only the messages near the viewport are in the page. */
-export function Transcript({ branch: { chat, messages, forks }, actions, line, caption, onCall }: Props) {
+export function Transcript({ branch: { chat, messages, forks }, actions: given, line, caption, onCall }: Props) {
   const { t } = useTranslation();
   const settings = useSettings();
   const scroller = useRef<HTMLDivElement>(null);
@@ -25,7 +28,18 @@ export function Transcript({ branch: { chat, messages, forks }, actions, line, c
   const spoken = useLineView(line, (view) => view.spoken);
   const last = messages.at(-1);
   const streaming = last?.status === "streaming";
-  const { away, follow, letGo } = useFollowing(scroller, settings.follow_stream || !streaming || !last.parts.length);
+  const { away, follow, letGo, isFollowing } = useFollowing(
+    scroller,
+    settings.follow_stream || !streaming || !last.parts.length,
+  );
+  // Another version is read from the fork, and not from the end of its branch.
+  const actions = useMemo(() => {
+    const show = (id?: string) => {
+      letGo();
+      given.show(id);
+    };
+    return { ...given, show };
+  }, [given, letGo]);
   const memory = messages.findLast((message) => message.memory)?.memory;
   const indexOf = (id: string | null) => messages.findLastIndex((message) => message.id === id);
   const goTo = (index: number) => {
@@ -37,25 +51,32 @@ export function Transcript({ branch: { chat, messages, forks }, actions, line, c
   const [touched, setTouched] = useState<string | null>(null);
   const kept = [indexOf(touched)].filter((index) => index >= 0);
 
-  const [query] = useSearchParams();
-  const wanted = query.get("message");
-  const wantedAt = indexOf(wanted);
-  const arrived = useRef<string | null>(null);
   const newest = useRef(Date.now() / 1000);
   useLayoutEffect(() => {
     if (!last || last.created_at <= newest.current) return;
     newest.current = last.created_at;
     follow();
   }, [last, follow]);
+
+  // A link to a message is followed once and then leaves the address, or a reload would switch branches again.
+  const [query, setQuery] = useSearchParams();
+  const [wanted, setWanted] = useState<{ id: string; words: string; reached: boolean } | null>(null);
   useEffect(() => {
-    if (wanted === arrived.current) return;
-    if (wantedAt >= 0) goTo(wantedAt);
-    if (wantedAt >= 0 || !wanted) arrived.current = wanted;
+    const id = query.get("message");
+    if (id) {
+      setWanted({ id, words: query.get("find") ?? "", reached: false });
+      setQuery({}, { replace: true });
+      if (indexOf(id) < 0) actions.show(id);
+    } else if (wanted && !wanted.reached && indexOf(wanted.id) >= 0) {
+      goTo(indexOf(wanted.id));
+      setWanted({ ...wanted, reached: true });
+    }
   });
-  // Only on arriving, or the reader could never leave the branch.
-  useEffect(() => {
-    if (wanted && wantedAt < 0) actions.show(wanted);
-  }, [wanted]);
+  useLayoutEffect(() => {
+    const at = indexOf(readingAt.get(chat.id) ?? null);
+    if (at >= 0) goTo(at);
+  }, []);
+  const notePlace = () => readingAt.set(chat.id, isFollowing() ? undefined : messages[indexAt(0)]?.id);
 
   const indexAt = (share: number) =>
     list.current?.findItemIndex(list.current.scrollOffset + list.current.viewportSize * share + 2) ?? 0;
@@ -101,15 +122,23 @@ export function Transcript({ branch: { chat, messages, forks }, actions, line, c
     <div className="transcript">
       <div className="scroller" ref={scroller}>
         <div>
-          <Virtualizer ref={list} scrollRef={scroller} data={messages} keepMounted={kept} itemSize={160}>
+          <Virtualizer
+            ref={list}
+            scrollRef={scroller}
+            data={messages}
+            keepMounted={kept}
+            itemSize={160}
+            onScrollEnd={notePlace}
+          >
             {(message) => (
-              <div key={message.id} className="column" onPointerDown={() => setTouched(message.id)}>
+              // Versions of a message share a row, so the focus stays on the arrows that step through them.
+              <div key={message.parent_id ?? ""} className="column" onPointerDown={() => setTouched(message.id)}>
                 {message.id === memory?.first_id && <p className="memory-mark">{t("context.beginsHere")}</p>}
                 <MessageView
                   message={message}
                   fork={forks[message.id]}
                   spoken={spoken?.messageId === message.id ? spoken : null}
-                  found={message.id === wanted ? (query.get("find") ?? "") : null}
+                  found={message.id === wanted?.id ? wanted.words : null}
                   skipped={memory?.skipped_ids.includes(message.id) ?? false}
                   isLast={message === last}
                   onCall={onCall}

@@ -6,7 +6,7 @@ import { atMessage, cache, inChat, useSettings, withHeldEvents } from "../api/qu
 import type { Phone } from "../call/useLine";
 import { attempt } from "../ui/toasts";
 import { toBin } from "../workspace/binning";
-import { setEdit } from "./drafts";
+import { editsOf, returnToBox, setEdit } from "./drafts";
 
 let changing: Promise<unknown> = Promise.resolve();
 
@@ -59,6 +59,7 @@ export function useActions(chatId: string, phone: Phone) {
         line?.respond();
       },
       async regenerate(message: Message, model?: string) {
+        returnToBox();
         const line = voice();
         await changing;
         if (!(await attempt(stopWriting()))) return;
@@ -67,12 +68,16 @@ export function useActions(chatId: string, phone: Phone) {
       },
       stop() {
         openLine()?.stopReply();
-        attempt(stopWriting());
+        return attempt(stopWriting());
       },
       resume: (message: Message) =>
         attempt(api.POST("/api/chats/{chat_id}/messages/{message_id}/continue", at(message))),
       beginEdit: (message: Message, fork: boolean) =>
-        setEdit(chatId, message.id, { text: textOf(message), was: textOf(message), fork }),
+        setEdit(
+          chatId,
+          message.id,
+          editsOf(chatId)[message.id] ?? { text: textOf(message), was: textOf(message), fork },
+        ),
       editInPlace: (message: Message, text: string, was: string | null) =>
         api.PATCH("/api/chats/{chat_id}/messages/{message_id}", { ...at(message), body: { text, was } }),
       remove(message: Message) {

@@ -1,5 +1,5 @@
 /** Each chat's unsent message. It outlives a reload, a failed send and a server that has stopped. */
-import { recall, remember, useRecalled } from "../api/local";
+import { recall, remember, useRecalled, useWatched } from "../api/local";
 
 const NONE: string[] = [];
 
@@ -17,6 +17,19 @@ export const addToDraft = (chatId: string, text: string) =>
 
 export const focusBox = () => document.querySelector<HTMLElement>(".composer textarea")?.focus();
 
+/** Not on a touch screen, where the keyboard would cover the chat. */
+export const returnToBox = () => matchMedia("(pointer: coarse)").matches || focusBox();
+
+export const hasDraft = (chatId: string) => Boolean(draftOf(chatId) || recall(`pastes:${chatId}`));
+
+export function moveDraft(from: string, to: string) {
+  for (const kind of ["draft", "pastes"]) {
+    if (recall(`${kind}:${to}`)) continue;
+    remember(`${kind}:${to}`, recall(`${kind}:${from}`));
+    remember(`${kind}:${from}`, null);
+  }
+}
+
 export function quote(chatId: string, text: string) {
   setDraft(chatId, `${draftOf(chatId).trimEnd()}\n\n${text.trim().replace(/^/gm, "> ")}\n\n`.trimStart());
   setTimeout(focusBox);
@@ -30,7 +43,13 @@ export function clearSent(chatId: string, text: string, pastes: string[]) {
 
 /** A message that is being edited: in place, or into a new version. `was` is the text that the edit began from. */
 export type Edit = { text: string; was: string; fork: boolean };
-const editKey = (chatId: string, messageId: string) => `edit:${chatId}:${messageId}`;
-export const useEdit = (chatId: string, messageId: string) => useRecalled<Edit>(editKey(chatId, messageId));
-export const setEdit = (chatId: string, messageId: string, edit: Edit | null) =>
-  remember(editKey(chatId, messageId), edit);
+type Edits = Record<string, Edit>;
+
+export const editsOf = (chatId: string) => recall<Edits>(`edits:${chatId}`) ?? {};
+export const useEdits = <T>(chatId: string, pick: (edits: Edits) => T) => useWatched(() => pick(editsOf(chatId)));
+
+export function setEdit(chatId: string, messageId: string, edit: Edit | null) {
+  const { [messageId]: _, ...edits } = editsOf(chatId);
+  if (edit) edits[messageId] = edit;
+  remember(`edits:${chatId}`, Object.keys(edits).length ? edits : null);
+}

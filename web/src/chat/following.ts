@@ -2,6 +2,9 @@ import { type RefObject, useLayoutEffect, useRef, useState } from "react";
 
 // Within this distance of the end, the reader counts as being there.
 const NEAR_PX = 60;
+// Scrolling goes on for about this long after the gesture.
+const GESTURE_MS = 500;
+const GESTURES = ["wheel", "touchmove", "keydown", "pointerdown"] as const;
 
 /** Keeps the end of a growing chat in view for as long as the reader stays there. */
 export function useFollowing(scroller: RefObject<HTMLElement | null>, allowed: boolean) {
@@ -12,11 +15,18 @@ export function useFollowing(scroller: RefObject<HTMLElement | null>, allowed: b
   useLayoutEffect(() => {
     const view = scroller.current as HTMLElement;
     const now = state.current;
+    let gestureAt = Number.NEGATIVE_INFINITY;
+    const note = (event: Event) => {
+      const downward = event instanceof WheelEvent && event.deltaY >= 0;
+      // A press on the scroller itself is on its bar.
+      if (!downward && (event.type !== "pointerdown" || event.target === view)) gestureAt = performance.now();
+    };
     const measure = () => {
       const distance = view.scrollHeight - view.scrollTop - view.clientHeight;
-      // Content that shrinks moves the position up too, and that is not the reader's doing.
-      if (view.scrollTop < now.top && view.scrollHeight >= now.height && distance > 2) now.following = false;
-      else if (view.scrollTop > now.top && distance < NEAR_PX) now.following = true;
+      // The list moves the position too, whenever it learns a message's real height.
+      const byReader = view.scrollHeight === now.height || performance.now() - gestureAt < GESTURE_MS;
+      if (view.scrollTop < now.top && byReader && distance > 2) now.following = false;
+      else if (view.scrollTop > now.top && byReader && distance < NEAR_PX) now.following = true;
       Object.assign(now, { top: view.scrollTop, height: view.scrollHeight });
       setAway(!now.following && distance > NEAR_PX);
       return distance;
@@ -28,10 +38,12 @@ export function useFollowing(scroller: RefObject<HTMLElement | null>, allowed: b
       measure();
     });
     for (const element of [view, ...view.children]) resized.observe(element);
-    view.addEventListener("scroll", measure);
+    const life = new AbortController();
+    view.addEventListener("scroll", measure, { signal: life.signal });
+    for (const type of GESTURES) view.addEventListener(type, note, { signal: life.signal, passive: true });
     return () => {
       resized.disconnect();
-      view.removeEventListener("scroll", measure);
+      life.abort();
     };
   }, [scroller]);
 
@@ -40,6 +52,7 @@ export function useFollowing(scroller: RefObject<HTMLElement | null>, allowed: b
       state.current.following = true;
       scroller.current?.scrollTo({ top: scroller.current.scrollHeight });
     },
+    isFollowing: () => state.current.following,
     letGo() {
       state.current.following = false;
     },

@@ -7,7 +7,7 @@ import remarkGfm from "remark-gfm";
 import remend from "remend";
 import { Code } from "./Code";
 import { Maths } from "./Maths";
-import { type Mark, markText, showMaths } from "./plugins";
+import { honourBreaks, type Mark, markText, showMaths } from "./plugins";
 import { blocksOf, hideMaths } from "./source";
 import "./markdown.css";
 
@@ -68,6 +68,7 @@ const Block = memo(function Block({ source, growing, prefix, from, to, className
       <ReactMarkdown
         remarkPlugins={[[remarkGfm, { singleTilde: false }], remarkCjkFriendly]}
         rehypePlugins={[
+          honourBreaks,
           ...(className && from < to ? [markText({ start: from, end: to, className })] : []),
           ...(formulas.length ? [showMaths(formulas)] : []),
         ]}

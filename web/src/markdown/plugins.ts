@@ -38,3 +38,13 @@ export const showMaths = (formulas: Formula[]) =>
       return [{ type: "element", tagName: "var", properties, children: [] }];
     }),
   );
+
+type Loose = { type: string; value?: string; children?: Loose[] };
+
+/** `<br>` is the one tag that is honoured: a table's cell has no other way to break a line. */
+export const honourBreaks = () =>
+  function visit(node: Loose) {
+    if (node.type === "raw" && /^<br ?\/?>$/i.test(node.value ?? ""))
+      Object.assign(node, { type: "text", value: "\n" });
+    node.children?.forEach(visit);
+  };

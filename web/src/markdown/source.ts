@@ -30,9 +30,9 @@ export const STAND_IN = /([\ue000-\uf8ff])\ufdd0+|\ufdd0+/g;
 const MATHS = new RegExp(
   [
     /(?<fence>`{3,}(?![^\n]*`)|~{3,})[\s\S]*?(?:\k<fence>|$)|(?<ticks>`+)[^`\n][^\n]*?\k<ticks>|https?:\/\/\S+|\\[\\$]/,
-    /\$\$(?<dollars>[^$]{1,5000})\$\$|\\\[(?<brackets>[\s\S]{1,5000}?)\\\]|\\\((?<parentheses>[\s\S]{1,2000}?)\\\)/,
+    /\$\$(?<dollars>(?:\\[\s\S]|[^$\\]){1,5000})\$\$|\\\[(?![\d, ]+\\\])(?<brackets>[\s\S]{1,5000}?)\\\]|\\\((?<parentheses>[\s\S]{1,2000}?)\\\)/,
     // Pandoc's rule, which tells a formula from two prices: no space inside the signs, and no figure after them.
-    /\$(?<dollar>(?![\s,;])(?:\\.|[^$\\\n`]){1,1000}?)(?<![\s([])\$(?![\da-zA-Z])/,
+    /(?<!\d)\$(?<dollar>(?![\s,;])(?:\\.|[^$\\\n`]){1,1000}?)(?<![\s([])\$(?![\da-zA-Z])/,
   ]
     .map((part) => part.source)
     .join("|"),

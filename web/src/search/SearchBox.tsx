@@ -12,7 +12,9 @@ export function useQueryChange() {
 
 /** What is typed goes into the address, so that Back returns to the same results. */
 export function SearchBox({ label }: { label: string }) {
-  const [text, setText] = useState(useQueryText());
+  const inAddress = useQueryText();
+  const [text, setText] = useState(inAddress);
+  useEffect(() => setText(inAddress), [inAddress]);
   const change = useQueryChange();
   const box = useRef<HTMLInputElement>(null);
   useEffect(() => box.current?.focus(), []);

@@ -11,7 +11,7 @@ from sayso.call.call import Call
 from sayso.chat.conversation import Conversation
 from sayso.chat.desk import is_temporary
 from sayso.domain.chats import NewChat
-from sayso.domain.errors import SaysoError
+from sayso.domain.errors import Problem, SaysoError
 from sayso.domain.messages import Id, new_id
 from sayso.runtime.tasks import explain
 from sayso.server.common import TheApp, relay
@@ -56,8 +56,8 @@ class Line:
 
     async def receive(self, data: str | bytes) -> None:
         try:
-            if self._revision != self._app.events.revision:
-                self._configure()
+            if self._revision != self._app.events.revision and not self._follow_changes():
+                return
             await self._handle(incoming.parse(data))
         except Exception as error:
             self._send([outgoing.error(explain(error).problem, incoming.event_id_of(data))])
@@ -99,6 +99,18 @@ class Line:
                 self._send([{"type": "input_audio_buffer.cleared"}])
             case incoming.Bare():
                 call.cancel()
+
+    def _follow_changes(self) -> bool:
+        """Returns whether the call goes on."""
+        try:
+            self._configure()
+        except SaysoError as error:
+            self.call.clear_turn()
+            self.call.cancel()
+            self._send([outgoing.error(Problem(code="chat_gone", message=f"The call has ended. {error}"), None)])
+            self.outbox.put_nowait(None)
+            return False
+        return True
 
     def _configure(self) -> None:
         self._revision = self._app.events.revision
