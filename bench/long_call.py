@@ -14,7 +14,7 @@ import psutil
 from bench import clips
 from bench.clips import Clip
 from bench.gap import URL, time_turn
-from bench.phone import SOUND, ring
+from bench.phone import PACKET, SOUND, ring
 from sayso.speech.audio import WIRE_RATE, to_pcm
 
 cli = cyclopts.App(result_action="return_none")
@@ -64,12 +64,15 @@ async def turns(folder: Path, /, *, url: str = URL, pasted: int = 0) -> None:
 
 @cli.command
 async def length(folder: Path, /, *, url: str = URL) -> None:
-    """The same questions alone, and at the end of 20 s of speech."""
+    """The same questions alone, and at the end of 20 s of fluent speech. Pauses would earn the speaker patience."""
     short, long = [], []
     read = np.concatenate(
         [c.sound[int(c.start_s * WIRE_RATE) : int(c.end_s * WIRE_RATE)] for c in clips.load(folder, ["en_read"])]
     )
-    for number, clip in enumerate(questions(folder)):
+    frames = read[: len(read) // PACKET * PACKET].reshape(-1, PACKET)
+    power = np.convolve(np.square(frames).mean(axis=1), np.ones(7), "same")
+    read = frames[power > np.percentile(power, 25)].ravel()
+    for number, clip in enumerate(questions(folder) * 2):
         lead = read[number * 5 * WIRE_RATE :][: int((20 - clip.end_s) * WIRE_RATE)]
         sound = np.concatenate([lead, clip.sound[int(clip.start_s * WIRE_RATE) :]])
         joined = Clip(clip.name, "", sound, 0, len(lead) / WIRE_RATE + clip.end_s - clip.start_s)

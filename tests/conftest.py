@@ -1,6 +1,7 @@
 import asyncio
 import os
 import subprocess
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from functools import cache
 
@@ -15,8 +16,9 @@ from sayso.models.download import download
 from sayso.runtime.folders import models_folder
 from sayso.speech.audio import WIRE_RATE
 from sayso.speech.pieces import split
-from sayso.speech.voice import Voice
+from sayso.speech.piper import Piper
 from sayso.speech.worker import Worker
+from tests.provider import ScriptedProvider
 from tests.support import ScriptedOllama, eventually, free_port, program, sayso, serving
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=150)
@@ -32,6 +34,11 @@ TEMPLATE = (
     '<|im_start|>{{ .Role }}\n{{ .Content }}{{ end }}{{ if ne $role "assistant" }}<|im_end|>\n'
     "<|im_start|>assistant\n{{ end }}"
 )
+
+
+def answers(url):
+    with suppress(httpx2.HTTPError):
+        return httpx2.get(url, trust_env=False).is_success
 
 
 def pytest_addoption(parser):
@@ -52,6 +59,7 @@ def home(tmp_path, monkeypatch):
     """No test touches the user's own data."""
     monkeypatch.setenv("SAYSO_HOME", str(tmp_path / "home"))
     monkeypatch.delenv("SAYSO_TOKEN", raising=False)
+    monkeypatch.setenv("OLLAMA_HOST", f"127.0.0.1:{free_port()}")  # and not one that the developer has running
     return tmp_path / "home"
 
 
@@ -66,12 +74,14 @@ def starter(tmp_path_factory):
 @pytest.fixture(scope="session")
 def speech(starter):
     """Text as Piper says it, the same each time."""
-    voice = Voice(starter / "en_US-ljspeech-medium", Worker())
+    voice = Piper(starter / "en_US-ljspeech-medium", Worker())
     voice._piper.config.noise_scale = voice._piper.config.noise_w_scale = 0
 
     @cache
     def speech(text):
-        return np.concatenate([np.zeros(WIRE_RATE // 10, np.float32), *(voice._render(p, 1) for p in split(text))])
+        with ThreadPoolExecutor(1) as apart:  # the test may have an event loop of its own
+            sounds = [apart.submit(asyncio.run, voice.speak(piece)).result() for piece in split(text)]
+        return np.concatenate([np.zeros(WIRE_RATE // 10, np.float32), *sounds])
 
     return speech
 
@@ -127,7 +137,7 @@ def chat():
 @pytest.fixture(scope="session")
 def smol_source():
     """SmolLM2 as the hub has it."""
-    entry = catalogue.entry("smollm2-135m", "model")
+    entry = catalogue.find("smollm2-135m")
     folder = models_folder() / ".test-source"
     folder.mkdir(exist_ok=True)
     for file in entry.files:
@@ -145,20 +155,47 @@ def ollama(request, tmp_path_factory):
     environment = os.environ | {"OLLAMA_HOST": host, "OLLAMA_MODELS": str(folder), "OLLAMA_NO_CLOUD": "1"}
     (folder / "Modelfile").write_text(MODELFILE.format(folder=source, template=TEMPLATE))
 
-    def answers():
-        with suppress(httpx2.HTTPError):
-            return httpx2.get(f"http://{host}", trust_env=False).is_success
-
     with subprocess.Popen(
         [binary, "serve"], env=environment, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
     ) as p:
         try:
-            eventually(answers)
+            eventually(lambda: answers(f"http://{host}"))
             create = [binary, "create", "smol", "-q", "q8_0", "-f", folder / "Modelfile"]
             subprocess.run(create, env=environment, check=True, capture_output=True)
             yield host
         finally:
             p.terminate()
+
+
+@pytest.fixture(scope="session")
+def llama_server(starter):
+    """The address of llama.cpp's own server, which wants the key `right-key`."""
+    port, model = free_port(), starter / "smollm2-135m" / "model.gguf"
+    command = [
+        program("llama-server"),
+        "-m",
+        model,
+        "-a",
+        "smol",
+        "-c",
+        "1024",
+        "--port",
+        str(port),
+        "--api-key",
+        "right-key",
+    ]
+    with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as process:
+        try:
+            eventually(lambda: answers(f"http://127.0.0.1:{port}/health"))
+            yield f"http://127.0.0.1:{port}/v1"
+        finally:
+            process.terminate()
+
+
+@pytest.fixture
+def provider():
+    with ScriptedProvider().running() as provider:
+        yield provider
 
 
 @pytest.fixture

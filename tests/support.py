@@ -194,6 +194,7 @@ class ScriptedOllama:
         self.shown = {"capabilities": ["completion", "thinking"]}
         self.requests, self.hung_up = [], 0
         self.models, self.failures, self.warning = ["scripted", "other"], 0, None
+        self.refuses_think = False
 
     @contextmanager
     def running(self):
@@ -208,6 +209,12 @@ class ScriptedOllama:
 
             def do_POST(self):
                 body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+                if script.refuses_think and body.get("think"):
+                    script.requests.append(body)
+                    self.send_response(400)
+                    self.end_headers()
+                    self.wfile.write(b'{"error": "\\"scripted\\" does not support thinking"}')
+                    return
                 self.send_response(200)
                 self.end_headers()
                 try:
@@ -220,6 +227,11 @@ class ScriptedOllama:
             yield self
 
     def answer(self, path, body):
+        if path == "/api/pull":
+            yield from ({"digest": "a", "total": 1000, "completed": done} for done in (0, 1000))
+            self.models.append(body["model"])
+            yield {"status": "success"}
+            return
         if body["model"] not in self.models:
             yield {"error": f"model '{body['model']}' not found"}
             return

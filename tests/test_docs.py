@@ -15,7 +15,7 @@ def test_every_command_setting_variable_and_route_is_documented():
         *(f"sayso {command}" for command in cli if not command.startswith("-")),
         *(f"`{setting}`" for setting in Settings.model_fields),
         *(f"`{variable}`" for variable in re.findall(r'environ\.get\("(\w+)"', source)),
-        *re.findall(r'"(sayso\.(?!db|llm|models)\w+)"', source),
+        *re.findall(r'"(sayso\.(?!db|llm|models|json)\w+)"', source),
         *build_api().openapi()["paths"],
     ]
     assert [name for name in names if name not in MANUAL] == []

@@ -61,8 +61,8 @@ def test_someone_who_has_paused_gets_longer():
     taker = TurnTaker()
     say(taker, finished=0)
     assert hush(taker, 1200) == []
-    assert say(taker)[0] is A.DROP
-    assert wait_for_commit(taker) > wait_after(1) + 200
+    assert say(taker, finished=0.99)[0] is A.DROP
+    assert wait_for_commit(taker) > wait_after(0.99) + 200
 
 
 def test_nothing_is_committed_before_the_guess_is_judged():

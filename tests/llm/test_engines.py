@@ -92,7 +92,7 @@ async def test_too_long_a_message_is_refused_and_too_long_a_history_is_trimmed(n
 async def test_a_killed_model_process_is_reported_and_restarted(starter):
     async with open_app("smollm2-135m") as app:
         await app.model.get()
-        child = app.model._loaded[1]._running[0].process
+        child = app.model.slot.loaded._running[0].process
 
         async def kill(_):
             if child.returncode is None:

@@ -12,7 +12,7 @@ from sayso.models.library import Library
 from sayso.runtime.machine import Machine
 from tests.support import local_http
 
-VOICE = catalogue.entry("en_US-ljspeech-medium", "voice")
+VOICE = catalogue.find("en_US-ljspeech-medium")
 DATA = os.urandom(300_000)
 
 
@@ -41,7 +41,7 @@ def hub(monkeypatch):
 async def install(folder, entry=VOICE):
     library = Library(folder)
     files, seen = library.describe(entry), []
-    await library.install(files, lambda: seen.append((files.state, files.done_bytes)))
+    await library.install(entry, files, lambda: seen.append((files.state, files.done_bytes)))
     return seen
 
 
@@ -53,7 +53,7 @@ async def test_a_cut_off_download_goes_on_where_it_stopped(hub, tmp_path):
     hub.cut_at = None
     seen = await install(tmp_path)
     assert hub.starts == [0, 100_000, 0]
-    assert [file.read_bytes() for file in Library(tmp_path).path(VOICE.name, "voice").iterdir()] == [DATA, DATA]
+    assert [file.read_bytes() for file in Library(tmp_path).path(VOICE.name, "voice").glob("en_*")] == [DATA, DATA]
     assert seen[-2:] == [("downloading", 2 * len(DATA)), ("installed", VOICE.download_bytes)]
     await install(tmp_path)
     assert len(hub.starts) == 3
@@ -82,7 +82,7 @@ async def test_a_full_disk_is_found_before_the_download(hub, tmp_path, monkeypat
 
 
 async def test_a_failed_conversion_installs_nothing(hub, tmp_path):
-    entry = catalogue.entry("smollm2-135m", "model")
+    entry = catalogue.find("smollm2-135m")
     with pytest.raises(SaysoError, match="Converting SmolLM2 135M failed"):
         await install(tmp_path, entry)
     assert not Library(tmp_path).has(entry)
@@ -100,4 +100,4 @@ async def test_a_failed_conversion_installs_nothing(hub, tmp_path):
 def test_the_recommendation_follows_memory_and_speed(machine, model):
     choice = catalogue.preset("recommended", machine)
     assert choice.model == model
-    assert all(catalogue.entry(name, kind) for kind, name in choice)
+    assert all(catalogue.find(name).kind == kind for kind, name in choice)

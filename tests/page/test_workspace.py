@@ -170,8 +170,11 @@ def test_every_screen_is_accessible_and_fits(clean, visit, script, scheme, width
         "/gallery": ".card",
         "/search?q=plan": "mark",
         "/bin": ".rows li",
+        "/settings/providers": ".group .row a",
+        "/providers/new/openai": ".field",
+        "/setup": ".setup li",
         "/nowhere": ".nothing",
-        **{f"/settings/{section}": ".field" for section in ("voice", "chats", "look", "keys")},
+        **{f"/settings/{section}": ".field" for section in ("voice", "chats", "models", "look", "keys")},
     }
     page = visit(clean)
     page.emulate_media(color_scheme=scheme)

@@ -184,7 +184,7 @@ class Call:
             case Action.RESUME, _ if answer := self._mouth.current:
                 self._ears.suspect_echo()
                 answer.resume()
-            case Action.PEEK, Turn() as turn if self._taker.over_answer or self.options.captions:
+            case Action.PEEK, Turn() as turn if self._peeks():
                 turn.peek()
             case Action.GUESS, Turn() as turn:
                 turn.guess()
@@ -207,6 +207,10 @@ class Call:
                 self._mouth.cut("turn_detected")
                 self._keep_recording()
                 turn.read_ahead()
+
+    def _peeks(self) -> bool:
+        """Captions alone are not worth sending every second of speech to another machine."""
+        return self._taker.over_answer or (self.options.captions and bool(self._recogniser and self._recogniser.local))
 
     def _can_repair(self, turn: Turn) -> bool:
         """A "stop" is no part of the question, and a message typed meanwhile must not be cut off the branch."""

@@ -39,13 +39,12 @@ class CallOptions:
     keep_recordings: bool = False
 
     def for_reply(self) -> Options:
-        options = self.brief.options(self.speaks)
+        options = self.brief.options(self.speaks).on(self.model)
         think = self.think and options.think
         short = self.speaks and not think and not options.settings.max_tokens  # thinking counts against the limit too
         return replace(
             options,
             instructions=options.instructions if self.instructions is None else self.instructions,
-            model=self.model or options.model,
             max_tokens=self.max_tokens or (tuning.SPOKEN_MAX_TOKENS if short else options.max_tokens),
             think=think,
             rest_after=tuning.FIRST_PIECE_TOKENS if self.speaks else None,

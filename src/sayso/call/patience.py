@@ -57,9 +57,11 @@ def hold_ms(patience: Patience, finished: float, hesitation_ms: float) -> float:
     if not isinstance(patience, str):
         return patience * 1000
     shortest, longest = tuning.HOLD_MS[patience]
+    if finished == 1:  # a question hands over the turn, however slowly it was put
+        return shortest
     # Pauses are spread evenly on a logarithmic scale, so the wait is too.
     hold: float = shortest * (longest / shortest) ** (1 - finished) + hesitation_ms * (1 - 0.75 * finished)
-    if patience == "patient" and finished < 1 and hesitation_ms >= tuning.HESITATION_MS:
+    if patience == "patient" and hesitation_ms >= tuning.HESITATION_MS:
         hold = max(hold, tuning.THINKING_ALOUD_MS)
     return min(longest, hold)
 

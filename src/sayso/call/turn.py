@@ -41,7 +41,7 @@ class Turn:
         self.id = new_id()
         options = call.options()
         self.utterance = Utterance(
-            recogniser, call.tasks, options.vocabulary, options.brief.language or "en", self._read_settled_words
+            recogniser, call.tasks, options.vocabulary, options.brief.listens_for, self._read_settled_words
         )
         self.peak_probability = 0.0
         self.wants_answer = True

@@ -7,11 +7,13 @@ import numpy as np
 
 from sayso.call import tuning
 from sayso.runtime.tasks import Tasks
-from sayso.speech.audio import Samples
+from sayso.speech.audio import Samples, quietest_cut
 from sayso.speech.recogniser import Recogniser, Transcript
-from sayso.speech.vad import FRAME_MS
+from sayso.speech.vad import FRAME, FRAME_MS
 
 _SETTLE_FRAMES = tuning.SETTLE_MS // FRAME_MS
+# Enough for Whisper to carry a sentence on. It reads all of it before each guess.
+_CONTEXT_CHARS = 60
 # A cut leaves at least this much on either side: Whisper is poor at scraps.
 _MARGIN_FRAMES = 1000 // FRAME_MS
 
@@ -47,10 +49,9 @@ class Utterance:
 
     async def _settle(self) -> None:
         while self._overlong():
-            first = self._settled_frames + 2 * _MARGIN_FRAMES
-            power = [np.square(frame).mean() for frame in self.frames[first : self._settled_frames + _SETTLE_FRAMES]]
-            # The quietest 160 ms is a gap between words far more often than one inside a word.
-            cut = first + int(np.argmin(np.convolve(power[:-_MARGIN_FRAMES], np.ones(5), "valid"))) + 3
+            unread = np.concatenate(self.frames[self._settled_frames :][:_SETTLE_FRAMES])
+            margin = _MARGIN_FRAMES * FRAME
+            cut = self._settled_frames + round(quietest_cut(unread, 2 * margin, len(unread) - margin) / FRAME)
             heard = await self._listen(cut, lambda heard: heard.doubtful)
             self._settled_frames = cut
             if not heard.is_noise:
@@ -61,7 +62,7 @@ class Utterance:
 
     async def _listen(self, until: int | None, look_again: Callable[[Transcript], bool]) -> Transcript:
         span = slice(self._settled_frames, until)
-        context = join(self._vocabulary, self.settled[-120:])
+        context = join(self._vocabulary, self.settled[-_CONTEXT_CHARS:])
         heard = await self._recogniser.listen(np.concatenate(self.frames[span]), context, self._language)
         if look_again(heard):
             await asyncio.sleep(tuning.SECOND_LOOK_MS / 1000)

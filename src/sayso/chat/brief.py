@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field, replace
 
 from sayso.chat.options import SPOKEN, SPOKEN_STYLE, TYPED, Options
-from sayso.domain.assistants import LANGUAGE_NAMES, Assistant, Language
+from sayso.domain.assistants import LANGUAGE_NAMES, Assistant, ModelSettings
 from sayso.domain.chats import Chat
 from sayso.domain.errors import Problem, SaysoError
 from sayso.domain.workspaces import Workspace
@@ -19,7 +19,9 @@ class Brief:
     typed: Options = field(default_factory=Options)
     spoken_instructions: str = SPOKEN
     voice: str | None = None
-    language: Language | None = None
+    language: str | None = None
+    # What the recogniser listens for: a language, or "auto".
+    listens_for: str = "en"
 
     def options(self, spoken: bool) -> Options:
         return replace(self.typed, instructions=self.spoken_instructions, spoken=True) if spoken else self.typed
@@ -28,7 +30,9 @@ class Brief:
 def brief_for(chat: Chat, assistant: Assistant | None, workspace: Workspace | None, standing: str, model: str) -> Brief:
     """The chat's own model comes before its assistant's, and that before the default `model`."""
     model = chat.model or (assistant and assistant.model) or model
-    options = Options(model=model, think=chat.think)
+    options = Options(
+        model=model, model_picked=bool(chat.model), think=chat.think, settings=ModelSettings(effort=chat.effort)
+    )
     if not assistant:
         problem = _ASSISTANT_GONE if chat.assistant_id else None
         return Brief(replace(options, instructions=_join(TYPED, standing), problem=problem), _join(SPOKEN, standing))
@@ -36,14 +40,15 @@ def brief_for(chat: Chat, assistant: Assistant | None, workspace: Workspace | No
         prompt, problem = assistant_prompt(assistant, workspace, chat, model), None
     except SaysoError as error:
         prompt, problem = "", error.problem
+    settings = assistant.model_settings
     language = f"Answer in {LANGUAGE_NAMES[assistant.language]}." if assistant.language else ""
     options = replace(
         options,
         instructions=_join(prompt, standing, language),
         prompt_role=assistant.prompt_role,
         history_limit=assistant.history_limit,
-        settings=assistant.model_settings,
-        max_tokens=assistant.model_settings.max_tokens or options.max_tokens,
+        settings=settings.model_copy(update={"effort": chat.effort or settings.effort}),
+        max_tokens=settings.max_tokens,
         stream=assistant.stream,
         assistant_id=assistant.id,
         problem=problem,

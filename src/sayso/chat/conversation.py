@@ -51,6 +51,13 @@ class Conversation:
     def revision(self) -> int | None:
         return self._messages.branch_revision(self.id)
 
+    def was_answered_locally(self) -> bool:
+        return self._messages.was_answered_locally(self.id)
+
+    def cost(self) -> float | None:
+        """Of every reply that is stored, on any branch."""
+        return self._messages.cost(self.id)
+
     def is_taken(self, message_id: str) -> bool:
         return self._messages.exists(message_id)
 

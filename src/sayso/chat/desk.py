@@ -4,7 +4,6 @@ import asyncio
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager
-from dataclasses import replace
 
 from sayso.chat.brief import Brief
 from sayso.chat.conversation import Conversation
@@ -113,9 +112,7 @@ class Desk:
     ) -> Reply:
         """A typed turn, which is committed at once."""
         options = self._brief(conversation.chat()).typed
-        reply = self._replies.start(
-            conversation, history, replace(options, model=model or options.model), listener, resumes
-        )
+        reply = self._replies.start(conversation, history, options.on(model), listener, resumes)
         reply.commit()
         return reply
 

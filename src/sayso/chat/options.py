@@ -1,4 +1,4 @@
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from sayso.domain.assistants import ModelSettings, Role
 from sayso.domain.errors import Problem
@@ -20,7 +20,9 @@ class Options:
     history_limit: int | None = None
     model: str | None = None
     settings: ModelSettings = field(default_factory=ModelSettings)
-    max_tokens: int = 4096  # a small model that loops must end somewhere
+    # The user picked the model for this chat or this reply, and so agreed to wherever it is.
+    model_picked: bool = False
+    max_tokens: int | None = None
     stream: bool = True
     think: bool = True
     spoken: bool = False
@@ -28,3 +30,7 @@ class Options:
     assistant_id: str | None = None
     # Why there can be no reply. It fails with this, after the question has been stored.
     problem: Problem | None = None
+
+    def on(self, model: str | None) -> "Options":
+        """With another model, if the user has picked one for this reply."""
+        return replace(self, model=model, model_picked=True) if model else self

@@ -6,19 +6,21 @@ from collections.abc import Awaitable, Callable
 from contextlib import aclosing, suppress
 
 from sayso.chat.conversation import Conversation
+from sayso.chat.models import Models
 from sayso.chat.options import Options
 from sayso.chat.prompt import build_prompt, estimate_tokens
 from sayso.domain.errors import SaysoError
 from sayso.domain.messages import Message, ReasoningPart, Status, TextPart
-from sayso.llm.provider import Caution, ContextOverflow, Finish, Provider, Request, Turn
+from sayso.llm.provider import Caution, ContextOverflow, Finish, Provider, Request, Retract, Turn
+from sayso.llm.thoughts import with_thoughts_apart
 from sayso.runtime.activity import Activity
-from sayso.runtime.slot import Slot
 from sayso.runtime.tasks import Tasks, explain
 
 SHOW_EVERY_S = 0.04
 SAVE_EVERY_S = 1.0
 FIRST_RETRY_S = 0.5
-PASSING_FAULTS = ("model_failed", "model_died", "ollama_unreachable")
+# Told to wait longer than this, it says so and leaves the next try to the user.
+LONGEST_WAIT_S = 30
 NO_ROOM = "This reply fills the model's window, so it cannot be continued. Widen the window in Settings."
 GO_ON = "Continue your last message from exactly where it stopped. Do not repeat any of it."
 
@@ -47,6 +49,7 @@ class Reply:
         message.status, message.problem, message.heard_chars, message.usage = "streaming", None, None, None
         message.edition += bool(resumes)
         self._begun, self._has_written = message.text, False
+        self._first_token_at = 0.0
         self._committed = asyncio.Event()
         self._began = self._shown_at = self._saved_at = time.monotonic()
         self.task = owner.tasks.start(self._run())
@@ -106,12 +109,24 @@ class Reply:
                     self.message.model = provider.name
                     if not provider.local:
                         await self._committed.wait()
+                        self._check_consent(provider)
+                    self.message.local = provider.local
                     return await self._write(provider)
             except SaysoError as error:
-                if self._has_written or error.code not in PASSING_FAULTS or tries >= self._options.settings.retries:
+                if (wait_s := error.retry_in_s) is None or self._has_written:
                     raise
-            await asyncio.sleep(FIRST_RETRY_S * 2**tries)
+                if wait_s > LONGEST_WAIT_S:
+                    raise SaysoError(error.code, f"{error} It asks for a wait of {wait_s:.0f} s.") from None
+                if tries >= self._options.settings.retries:
+                    raise
+            await asyncio.sleep(max(wait_s, FIRST_RETRY_S * 2**tries))
             tries += 1
+
+    def _check_consent(self, provider: Provider) -> None:
+        """A new default, or an edited assistant, must not carry off a chat that was private."""
+        if not self._options.model_picked and self._conversation.was_answered_locally():
+            cause = f"This chat has stayed on this machine, and {provider.name} would send it to {provider.where}."
+            raise SaysoError("would_leave", f"{cause} Pick that model for this chat to allow it, or pick another.")
 
     async def _write(self, provider: Provider) -> bool:
         """Returns whether the reply ran into its limit."""
@@ -129,14 +144,22 @@ class Reply:
             )
             hit_limit = False
             try:
-                async with aclosing(provider.stream(request)) as deltas:
+                stream = provider.stream(request)
+                async with aclosing(
+                    stream if self._begun else with_thoughts_apart(provider, stream, options.think)
+                ) as deltas:
                     async for delta in deltas:
                         if isinstance(delta, Finish):
-                            hit_limit = self._account(delta)
+                            hit_limit = self._account(delta, provider)
                         elif isinstance(delta, Caution):
                             self._warn(delta)
+                        elif isinstance(delta, Retract):
+                            self.message.parts.clear()
                         else:
                             await self._append(delta)
+                if not (hit_limit or self.message.text.strip()):
+                    cure = "Try again, or pick another model."
+                    raise SaysoError("empty_reply", f"{provider.name} sent an empty reply. {cure}")
                 return hit_limit
             except ContextOverflow:
                 if self._has_written:
@@ -151,8 +174,8 @@ class Reply:
 
     async def _append(self, delta: TextPart | ReasoningPart) -> None:
         now, parts = time.monotonic(), self.message.parts
-        self._has_written = True
-        if not parts:
+        self._has_written, self._first_token_at = True, self._first_token_at or now
+        if self.message.timings.first_token_ms is None:
             self.message.timings.first_token_ms = round((now - self._began) * 1000)
         if parts and isinstance(last := parts[-1], TextPart | ReasoningPart) and last.type == delta.type:
             last.text += delta.text
@@ -168,15 +191,21 @@ class Reply:
         if self._listener and isinstance(delta, TextPart):
             await self._listener(delta.text)
 
-    def _account(self, finish: Finish) -> bool:
+    def _account(self, finish: Finish, provider: Provider) -> bool:
+        if not finish.usage:
+            return finish.hit_limit
         self.message.usage = usage = finish.usage.model_copy()
+        if prices := provider.prices:
+            usage.cost = (usage.input_tokens * prices[0] + usage.output_tokens * prices[1]) / 1e6
         if earlier := self._before and self._before.usage:  # its first part was read this time, but had been written
             usage.input_tokens = max(0, usage.input_tokens - earlier.output_tokens)
             usage.output_tokens += earlier.output_tokens
+            usage.cost = (usage.cost or 0) + earlier.cost if earlier.cost else usage.cost
         if (memory := self.message.memory) and usage.input_tokens:
             memory.tokens, memory.counted = usage.input_tokens + usage.output_tokens, True
-        if finish.usage.output_tokens > 1 and finish.writing_s:
-            self.message.timings.tokens_per_second = round(finish.usage.output_tokens / finish.writing_s, 1)
+        writing_s = finish.writing_s or time.monotonic() - (self._first_token_at or self._began)
+        if finish.usage.output_tokens > 1 and writing_s:
+            self.message.timings.tokens_per_second = round(finish.usage.output_tokens / writing_s, 1)
         return finish.hit_limit
 
     def _end(self, status: Status) -> None:
@@ -200,7 +229,7 @@ class Reply:
 class Replies:
     """Replies belong here and not to a connection, so closing a tab loses nothing."""
 
-    def __init__(self, model: Slot[Provider], activity: Activity, on_commit: Callable[[Conversation], object]) -> None:
+    def __init__(self, model: Models, activity: Activity, on_commit: Callable[[Conversation], object]) -> None:
         self.model, self.activity, self.on_commit = model, activity, on_commit
         self.tasks = Tasks()
         self.writing: dict[str, Reply] = {}

@@ -16,6 +16,7 @@ from sayso.domain.chats import Chat
 from sayso.domain.errors import SaysoError
 from sayso.domain.messages import TextPart, excerpt
 from sayso.llm.provider import Provider, Request
+from sayso.llm.thoughts import CLOSE, OPEN
 from sayso.runtime.activity import Activity
 from sayso.runtime.tasks import Tasks
 from sayso.store.grams import fold
@@ -89,7 +90,8 @@ class Titles:
             begun = BEGUN * model.continues
             request = Request(turns, MAX_TOKENS, False, settings=ModelSettings(temperature=0), begun=begun)
             async with aclosing(model.stream(request)) as deltas:
-                return as_title(begun + "".join([delta.text async for delta in deltas if isinstance(delta, TextPart)]))
+                answer = "".join([delta.text async for delta in deltas if isinstance(delta, TextPart)])
+            return as_title(begun + answer.rpartition(CLOSE)[2]) if CLOSE in answer or OPEN not in answer else ""
 
 
 def _is_about(title: str, text: str) -> bool:

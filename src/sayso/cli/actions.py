@@ -13,31 +13,10 @@ from pydantic import TypeAdapter, ValidationError
 from sayso.app import open_app
 from sayso.domain.errors import SaysoError, file_error, invalid
 from sayso.domain.messages import MAX_TEXT_CHARS, UserText
-from sayso.domain.status import PresetName
 from sayso.speech.audio import read_audio, to_wav
 from sayso.speech.pieces import split
 
 _TEXT = TypeAdapter(UserText)
-
-
-async def setup(preset: PresetName) -> None:
-    from rich import progress
-    from rich.console import Console
-
-    columns = "{task.description}", progress.BarColumn(), progress.DownloadColumn(), "{task.fields[state]}"
-    async with open_app() as app:
-        installing = app.begin_setup(preset)
-        assert app.setup
-        with progress.Progress(*columns, console=Console(stderr=True)) as bars:
-            rows = [(bars.add_task(m.title, total=m.total_bytes, state=m.state), m) for m in app.setup.preset.models]
-            while not installing.done():
-                await asyncio.wait([installing], timeout=0.1)
-                for row, model in rows:
-                    bars.update(row, completed=model.done_bytes, state=model.state)
-        if problem := installing.result().problem:
-            offer = problem.code == "hub_refused" and preset != "starter"
-            raise SaysoError(problem.code, problem.message + " Try `sayso setup --preset starter`." * offer)
-    print(f"The {preset} models are ready. Run `sayso` to start.")
 
 
 def ask(text: str, model: str | None) -> None:
@@ -71,27 +50,29 @@ async def _answer(question: str, model: str | None) -> None:
         print()
     if message.problem:
         raise SaysoError(message.problem.code, message.problem.message)
+    for warning in message.warnings:
+        print(f"sayso: {warning}", file=sys.stderr)
     if message.status == "cut":
         print("sayso: The reply reached its length limit.", file=sys.stderr)
 
 
-async def transcribe(file: Path) -> None:
+async def transcribe(file: Path, model: str | None) -> None:
     recording = read_audio(file)
     async with open_app() as app:
         heard = False
-        async for passage in (await app.recogniser.get()).transcribe(recording, app.settings.vocabulary):
+        async for passage in (await app.recogniser.get(model)).transcribe(recording, app.settings.vocabulary):
             heard = True
             print(passage, flush=True)
     if not heard:
         print(f"sayso: No speech was heard in {file}.", file=sys.stderr)
 
 
-async def say(text: str, output: Path) -> None:
+async def say(text: str, output: Path, voice: str | None) -> None:
     pieces = split(_checked(text))
     if output.suffix.lower() not in (".wav", ""):
         raise SaysoError("invalid_input", f"The sound is written as WAV. Name the file {output.stem}.wav.")
     async with open_app() as app:
-        sounds = [sound async for sound in (await app.voice.get()).read(pieces, app.settings.voice_speed)]
+        sounds = [sound async for sound in (await app.voice.get(voice)).read(pieces, app.settings.voice_speed)]
     try:
         output.write_bytes(to_wav(sounds))
     except OSError as error:

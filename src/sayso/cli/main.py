@@ -57,9 +57,9 @@ async def setup(*, preset: Literal["recommended", "starter"] = "recommended") ->
     preset
         recommended suits this machine's memory and speed; starter is small, and its answers are weak.
     """
-    from sayso.cli import actions
+    from sayso.cli import models
 
-    await actions.setup(preset)
+    await models.setup(preset)
 
 
 @cli.command
@@ -79,15 +79,23 @@ def ask(text: str = "", /, *, model: str | None = None) -> None:
 
 
 @cli.command
-async def transcribe(file: Path, /) -> None:
-    """Print the words spoken in an audio or video file."""
+async def transcribe(file: Path, /, *, model: str | None = None) -> None:
+    """Print the words spoken in an audio or video file.
+
+    Parameters
+    ----------
+    model
+        The recogniser, such as whisper-small.
+    """
     from sayso.cli import actions
 
-    await actions.transcribe(file)
+    await actions.transcribe(file, model)
 
 
 @cli.command
-async def say(text: str, /, *, output: Annotated[Path, Parameter(name=["--output", "-o"])]) -> None:
+async def say(
+    text: str, /, *, output: Annotated[Path, Parameter(name=["--output", "-o"])], voice: str | None = None
+) -> None:
     """Speak a text into a WAV file.
 
     Parameters
@@ -96,10 +104,12 @@ async def say(text: str, /, *, output: Annotated[Path, Parameter(name=["--output
         Plain text or Markdown.
     output
         The file to write.
+    voice
+        The voice, such as en_US-john-medium or kokoro#af_heart.
     """
     from sayso.cli import actions
 
-    await actions.say(text, output)
+    await actions.say(text, output, voice)
 
 
 Json = Annotated[bool, Parameter(name="--json", help="Print JSON.")]
@@ -130,6 +140,47 @@ def search(
     from sayso.cli import history
 
     history.search(" ".join([query, *more]), as_json, limit)
+
+
+cli.command(models_cli := App(name="models", help="List, download and remove models."))
+
+
+@models_cli.command(name="list")
+async def list_models(*, everything: Annotated[bool, Parameter(name="--all")] = False, as_json: Json = False) -> None:
+    """List the models on this machine, or with --all also those that are on offer."""
+    from sayso.cli import models
+
+    await models.list_models(everything, as_json)
+
+
+@models_cli.command
+async def pull(name: str, /) -> None:
+    """Download a model. If it is cut off, the same command goes on from there.
+
+    Parameters
+    ----------
+    name
+        One from `sayso models list --all`, a Piper voice, hf:OWNER/REPOSITORY or ollama/NAME.
+    """
+    from sayso.cli import models
+
+    await models.pull(name)
+
+
+@models_cli.command
+async def remove(name: str, /) -> None:
+    """Delete a downloaded model."""
+    from sayso.cli import models
+
+    await models.remove(name)
+
+
+@cli.command
+async def doctor(*, model: str | None = None) -> None:
+    """Check the machine, the models and the providers, time each stage, and say what to change."""
+    from sayso.cli.doctor import doctor
+
+    await doctor(model)
 
 
 def main() -> None:

@@ -3,7 +3,7 @@ from typing import Annotated, Literal, Self
 from pydantic import ConfigDict, Field, model_validator
 
 from sayso.domain.avatars import Avatar
-from sayso.domain.chats import ModelName, Value, VariableName
+from sayso.domain.chats import Effort, ModelName, Value, VariableName
 from sayso.domain.messages import Data, Id, Name
 
 MAX_PROMPT_CHARS = 100_000
@@ -63,11 +63,13 @@ class ModelSettings(_Strict):
     max_tokens: int | None = Field(default=None, ge=1, le=1_000_000)
     stop: list[Annotated[Line, Field(min_length=1)]] = Field(default=[], max_length=16)
     seed: int | None = Field(default=None, ge=0, lt=2**31)
-    retries: int = Field(default=0, ge=0, le=5)
+    effort: Effort | None = None
+    thinking_budget: int | None = Field(default=None, ge=1024, le=1_000_000)
+    retries: int = Field(default=2, ge=0, le=5)
 
     def sampling(self) -> dict[str, object]:
         """The fields that engines take under these very names."""
-        return self.model_dump(exclude={"max_tokens", "retries"}, exclude_defaults=True)
+        return self.model_dump(exclude={"max_tokens", "effort", "thinking_budget", "retries"}, exclude_defaults=True)
 
 
 class Profile(_Strict):

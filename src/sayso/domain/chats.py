@@ -12,7 +12,8 @@ MAIN = "main"
 # The id says so, and not a field: after a restart there is no field left to ask, and the chat must still not be stored.
 TEMPORARY = "temp-"
 
-ModelName = Annotated[str, Field(min_length=1, max_length=300)]
+ModelName = Annotated[str, Field(min_length=1, max_length=1000, pattern=r"^[^\x00-\x1f]+$")]
+Effort = Literal["low", "medium", "high"]
 VariableName = Annotated[str, Field(pattern=r"^[^\W\d][\w-]*$", max_length=60)]
 Value = (
     StrictBool
@@ -39,6 +40,7 @@ class Chat(NewChat):
     pinned: bool = False
     model: ModelName | None = None
     think: bool = True
+    effort: Effort | None = None
     variables: Values = Field(default={})
     created_at: float = Field(default_factory=time.time)
     updated_at: float = Field(default_factory=time.time)
@@ -55,6 +57,7 @@ class ChatChanges(Data):
     assistant_id: Id | None = None
     model: ModelName | None = None
     think: bool = True
+    effort: Effort | None = None
     variables: Values = Field(default={}, description="Added to those that the chat has. Null means the default.")
 
 

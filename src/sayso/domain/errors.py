@@ -1,6 +1,6 @@
 import errno
 from collections.abc import Sequence
-from typing import Any, Protocol
+from typing import Any, Protocol, Self
 
 from pydantic import BaseModel
 
@@ -19,6 +19,12 @@ class SaysoError(Exception):
         super().__init__(message)
         self.code = code
         self.problem = Problem(code=code, message=message)
+        self.retry_in_s: float | None = None
+
+    def passing(self, wait_s: float = 0) -> Self:
+        """Mark it as worth another try, after at least this long."""
+        self.retry_in_s = wait_s
+        return self
 
 
 def disk_full(where: object) -> SaysoError:

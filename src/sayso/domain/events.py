@@ -29,7 +29,7 @@ class BranchChanged(Data):
 
 
 class Rearranged(Data):
-    """A workspace or an assistant has changed, or something has gone into the bin or come out."""
+    """Workspaces, assistants, providers or models have changed, or something has gone into the bin or come out."""
 
     type: Literal["rearranged"] = "rearranged"
 

@@ -114,6 +114,7 @@ class Timings(Data):
 class Usage(Data):
     input_tokens: int
     output_tokens: int
+    cost: float | None = Field(default=None, description="In the currency of the model's prices, if it has any.")
 
 
 class Memory(Data):
@@ -145,6 +146,7 @@ class Message(Data):
     edited: bool = False
     assistant_id: str | None = None
     model: str | None = None
+    local: bool | None = Field(default=None, description="Whether the model was on this machine.")
     warnings: list[str] = []
     problem: Problem | None = None
     timings: Timings = Field(default_factory=Timings)

@@ -2,7 +2,7 @@ from typing import Annotated, Literal
 
 from pydantic import ConfigDict, Field, field_validator
 
-from sayso.domain.assistants import MAX_PROMPT_CHARS
+from sayso.domain.assistants import MAX_PROMPT_CHARS, Language
 from sayso.domain.avatars import Avatar
 from sayso.domain.chats import ModelName
 from sayso.domain.messages import Data
@@ -10,7 +10,7 @@ from sayso.domain.shortcuts import Shortcuts
 
 SMALLEST_WINDOW = 512
 # Restoring the defaults leaves the models, and what the user has written or made.
-KEPT_ON_RESET = ("choice", "instructions", "vocabulary", "avatar")
+KEPT_ON_RESET = ("choice", "setup_skipped", "model_folders", "voice_ms", "instructions", "vocabulary", "avatar")
 
 # A named manner, or a fixed number of seconds of silence.
 Patience = Literal["quick", "natural", "patient"] | Annotated[float, Field(ge=0.2, le=30)]
@@ -29,6 +29,13 @@ class Settings(Data):
 
     choice: Choice | None = None
     model: ModelName | None = None
+    recogniser: ModelName | None = None
+    language: Language | Literal["auto"] = "en"
+    voices: dict[str, ModelName] = Field(default={}, max_length=100, description="One for each language.")
+    voice_ms: dict[str, int] = Field(default={}, description="How long each voice took here over a first piece.")
+    model_folders: list[ModelName] = Field(default=[], max_length=50)
+    unload_after_min: float = Field(default=30, ge=0, le=10_000)
+    setup_skipped: bool = False
     window: int = Field(default=0, ge=0, le=1_048_576)
     instructions: str = Field(default="", max_length=MAX_PROMPT_CHARS)
     auto_titles: bool = True
@@ -72,6 +79,10 @@ class Settings(Data):
         if 0 < window < SMALLEST_WINDOW:
             raise ValueError(f"it must be 0 for automatic, or at least {SMALLEST_WINDOW}")
         return window
+
+    @property
+    def spoken_language(self) -> Language:
+        return "en" if self.language == "auto" else self.language
 
     @property
     def listens(self) -> bool:

@@ -19,26 +19,56 @@ class ModelFiles(Data):
     title: str
     total_bytes: int
     done_bytes: int = 0
-    state: Literal["missing", "downloading", "converting", "installed"]
+    state: Literal["missing", "downloading", "converting", "paused", "installed"]
+    problem: Problem | None = None
+
+
+class Shelved(ModelFiles):
+    loaded: bool
+    fits: bool = Field(description="In this machine's memory, by an estimate.")
+    removable: bool
+    licence: str = ""
+    language: str = ""
 
 
 class ModelInfo(Data):
+    """What is null is not known."""
+
     name: str
     title: str
-    bytes: int
-    thinks: bool
+    provider: str = ""
     local: bool
+    bytes: int = 0
+    window: int | None = None
+    thinks: bool | None = None
+    images: bool | None = None
+    tools: bool | None = None
+    sets_own_effort: bool = False
+    input_price: float | None = None
+    output_price: float | None = None
 
 
 class VoiceInfo(Data):
     name: str
     title: str
+    language: str
+    licence: str
+    speakers: list[str] = Field(default=[], description="NAME#SPEAKER picks one.")
+    first_piece_ms: int | None
+    in_time: bool
+
+
+class Gpu(Data):
+    name: str
+    memory_gib: int
+    install: str | None = Field(description="The command that puts it to use, if it is idle.")
 
 
 class Available(Data):
     """What a chat or an assistant can name."""
 
     default_model: str
+    default_voice: str
     models: list[ModelInfo]
     voices: list[VoiceInfo]
     languages: list[Language] = Field(default=list(LANGUAGE_NAMES))
@@ -69,3 +99,4 @@ class AppStatus(Data):
     presets: list[Preset]
     setup: Setup | None
     engines: list[Engine]
+    downloads: list[ModelFiles]

@@ -3,17 +3,22 @@
 import asyncio
 import math
 import secrets
+import sys
 from collections.abc import AsyncGenerator, AsyncIterator
 from contextlib import AsyncExitStack, aclosing, asynccontextmanager
 from pathlib import Path
 
 from sayso.domain.errors import SaysoError
-from sayso.domain.messages import ReasoningPart, TextPart, Usage
+from sayso.domain.status import ModelInfo
+from sayso.llm.protocols import chat
 from sayso.llm.provider import READ_TIMEOUT_S, ContextOverflow, Delta, Finish, Provider, Request, Turn
-from sayso.llm.wire import Json, Wire
+from sayso.models.gguf_files import weights_and_projector
 from sayso.runtime.child import Child, child_process
 from sayso.runtime.http import http_client
 from sayso.runtime.machine import this_machine
+from sayso.runtime.wire import Refusal, Wire
+
+_ANY_MODEL = ModelInfo(name="", title="", local=True)
 
 
 class Embedded(Provider):
@@ -21,8 +26,10 @@ class Embedded(Provider):
     continues = True
 
     def __init__(self, name: str, path: Path, window: int, longest: int) -> None:
-        self.name, self._path, self._unloaded = name, path, False
-        self.fit_window(window, longest)
+        """`longest` is 0 if only the engine can tell."""
+        self.name, self._unloaded = name, False
+        self._path, self._projector = weights_and_projector(path)
+        self.fit_window(window, longest or sys.maxsize)
         self._running: tuple[Child, Wire] | None = None
         self._exits = AsyncExitStack()
         self._lock = asyncio.Lock()
@@ -37,12 +44,13 @@ class Embedded(Provider):
                 await self._stop()
                 key = secrets.token_urlsafe()
                 job = {"path": str(self._path), "key": key, "window": self.window, "threads": this_machine().threads}
+                job["projector"] = str(self._projector or "")
                 try:
                     child = await self._exits.enter_async_context(
                         child_process("sayso.llm.llama_server", job, what=f"Loading {self.name}")
                     )
                 except SaysoError as error:
-                    cure = f"If memory is not short, delete {self._path.parent} and run `sayso setup` again."
+                    cure = f"If memory is not short, {self._path} is damaged or of a kind that this engine cannot run."
                     raise SaysoError("model_failed", f"{error} {cure}") from None
                 client = http_client(
                     child.answer, read_timeout_s=READ_TIMEOUT_S, headers={"Authorization": f"Bearer {key}"}
@@ -51,33 +59,26 @@ class Embedded(Provider):
             return self._running[1]
 
     async def stream(self, request: Request) -> AsyncGenerator[Delta]:
-        begun = [Turn(role="assistant", content=request.begun)] if request.begun else []
         body = {
-            **_chat(request.turns + begun, request.think and not begun),
-            "max_tokens": request.max_tokens,
             "temperature": 0.7,
-            **request.settings.sampling(),
+            **chat.body(request, _ANY_MODEL, template_switch=True),
+            "max_tokens": self.limit(request),
             "stream": True,
-            "stream_options": {"include_usage": True},
             "return_progress": True,  # writing progress is how the server notices a cancelled request
         }
-        reason = None
-        async with aclosing((await self.wire()).lines("/v1/chat/completions", body)) as chunks:
-            async for chunk in chunks:
-                for choice in chunk["choices"]:
-                    reason = choice["finish_reason"]
-                    if text := choice["delta"].get("reasoning_content"):
-                        yield ReasoningPart(text=text)
-                    if text := choice["delta"].get("content"):
-                        yield TextPart(text=text)
-                if counts := chunk.get("usage"):
-                    usage = Usage(input_tokens=counts["prompt_tokens"], output_tokens=counts["completion_tokens"])
-                    yield Finish(usage, chunk["timings"]["predicted_ms"] / 1000, reason == "length")
-                    return
-        raise self._lost()
+        if budget := request.settings.thinking_budget:
+            body["thinking_budget_tokens"] = budget
+        wire, finished = await self.wire(), False
+        async with aclosing(wire.lines("/v1/chat/completions", body)) as chunks, aclosing(chat.read(chunks)) as deltas:
+            async for delta in deltas:
+                finished |= isinstance(delta, Finish)
+                yield delta
+        if not finished:
+            raise wire.broke_off()
 
     async def render(self, turns: list[Turn], think: bool) -> str:
-        return str((await (await self.wire()).post("/apply-template", _chat(turns, think)))["prompt"])
+        body = {"messages": turns, "chat_template_kwargs": chat.template_switches(think)}
+        return str((await (await self.wire()).post("/apply-template", body))["prompt"])
 
     async def chance_of(self, closing: str, prompt: str) -> float:
         wire = await self.wire()
@@ -88,12 +89,12 @@ class Embedded(Provider):
         tokens = [token for step in steps[:1] for token in step["top_logprobs"]]
         return sum(math.exp(token["logprob"]) for token in tokens if token["id"] == self._first_tokens[closing])
 
-    def _refused(self, reason: str) -> SaysoError:
-        if "context size" in reason:
+    def _refused(self, refusal: Refusal) -> SaysoError:
+        if "context size" in (reason := refusal.reason):
             return ContextOverflow(self.window)
         return SaysoError("model_failed", f"{self.name} could not answer: {reason}. Try again.")
 
-    def _lost(self) -> SaysoError:
+    def _lost(self, _: str) -> SaysoError:
         return SaysoError(
             "model_died",
             f"The process running {self.name} stopped, perhaps for lack of memory. Your next message restarts it.",
@@ -108,15 +109,13 @@ class Embedded(Provider):
         await self._exits.aclose()
 
 
-def _chat(turns: list[Turn], think: bool) -> Json:
-    return {"messages": turns, "chat_template_kwargs": {"enable_thinking": think}}
-
-
 @asynccontextmanager
-async def open_embedded(name: str, folder: Path, window: int, longest: int) -> AsyncIterator[Embedded]:
-    model = Embedded(name, next(folder.glob("*.gguf"), folder / "model.gguf"), window, longest)
+async def open_embedded(name: str, path: Path, window: int, longest: int) -> AsyncIterator[Embedded]:
+    model = Embedded(name, path, window, longest)
     try:
-        await model.wire()
+        wire = await model.wire()
+        if not longest:
+            model.fit_window(window, (await wire.request("GET", "/v1/models")).json()["data"][0]["meta"]["n_ctx_train"])
         yield model
     finally:
         await model.close()

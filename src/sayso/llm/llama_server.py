@@ -7,9 +7,10 @@ from sayso.runtime.child import serve_parent
 _servers: list[object] = []  # the server stops when nothing refers to it
 
 
-def _start(path: str, key: str, window: int, threads: int) -> str:
+def _start(path: str, projector: str, key: str, window: int, threads: int) -> str:
     params = xllamacpp.CommonParams()
     params.model.path = path
+    params.mmproj.path = projector
     params.n_ctx = window
     params.cpuparams.n_threads = params.cpuparams_batch.n_threads = threads
     params.n_batch = params.n_ubatch = 64  # a request can only be cancelled between batches

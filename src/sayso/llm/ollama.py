@@ -6,22 +6,29 @@ import math
 import os
 import re
 import sys
-from collections.abc import AsyncGenerator, AsyncIterator
+from collections.abc import AsyncGenerator, AsyncIterator, Callable
 from contextlib import aclosing, asynccontextmanager, suppress
+from dataclasses import replace
+from functools import partial
 
 import httpx2
 
 from sayso.domain.errors import SaysoError
 from sayso.domain.messages import ReasoningPart, TextPart, Usage
+from sayso.domain.providers import OLLAMA
 from sayso.domain.status import ModelInfo
+from sayso.llm.endpoint import Endpoint
 from sayso.llm.provider import MARK, READ_TIMEOUT_S, Caution, ContextOverflow, Delta, Finish, Provider, Request, Turn
-from sayso.llm.wire import Json, Wire
 from sayso.runtime.http import http_client, is_loopback
+from sayso.runtime.wire import Json, Refusal, Wire
 
-PREFIX = "ollama/"
 # Ollama returns no probabilities when the end token is the likeliest. That takes about this much.
 LIKELIEST = 0.5
 LIST_TIMEOUT_S = 3
+
+
+class _ThinkRefused(SaysoError):
+    pass
 
 
 def ollama_address() -> str:
@@ -39,23 +46,36 @@ def ollama_address() -> str:
 
 
 class Ollama(Provider):
-    def __init__(self, name: str, client: httpx2.AsyncClient) -> None:
-        self.name, self._model = name, name.removeprefix(PREFIX)
-        self._wire = Wire(client, self._refused, self._lost)
-        self.thinks = self.chats = False
+    def __init__(self, name: str, wire: Wire, local: bool, where: str) -> None:
+        self.name, self.local, self.where, self._model = name, local, where, name.partition("/")[2]
+        self._wire = replace(wire, refused=partial(self._refused, wire))
+        self.thinks = False
+        self._takes_effort = True
         self._stops: list[str] = []
 
-    async def inspect(self, window: int = 0) -> None:
+    async def inspect(self, window: int = 0) -> ModelInfo | None:
+        """None if it cannot chat."""
         shown = await self._wire.post("/api/show", {"model": self._model})
-        self.local = is_loopback(self._wire.client.base_url.host) and not shown.get("remote_host")
-        self.thinks = "thinking" in shown.get("capabilities", [])
-        self.chats = "embedding" not in shown.get("capabilities", [])
+        if host := shown.get("remote_host"):
+            self.local, self.where = False, f"Ollama ({host})"
+        abilities = shown.get("capabilities", [])
+        self.thinks = "thinking" in abilities
         lengths = [value for key, value in shown.get("model_info", {}).items() if key.endswith(".context_length")]
         self.fit_window(window, min(lengths, default=sys.maxsize))
         with suppress(ValueError):
             self._stops = [
                 json.loads(stop) for stop in re.findall(r'^stop +(".*")$', shown.get("parameters", ""), re.M)
             ]
+        info = ModelInfo(
+            name=self.name,
+            title=self._model,
+            local=self.local,
+            window=min(lengths, default=None),
+            thinks=self.thinks,
+            images="vision" in abilities,
+            tools="tools" in abilities,
+        )
+        return None if "embedding" in abilities else info
 
     async def try_continuing(self) -> None:
         if self.local:
@@ -68,12 +88,25 @@ class Ollama(Provider):
         return self.continues and not (think and self.thinks)
 
     async def stream(self, request: Request) -> AsyncGenerator[Delta]:
+        while True:
+            effort = request.settings.effort if request.think and self._takes_effort else None
+            try:
+                async with aclosing(self._stream(request, effort)) as deltas:
+                    async for delta in deltas:
+                        yield delta
+                return
+            except _ThinkRefused:  # remembered, so that it costs one try
+                if not self.thinks:
+                    raise
+                self.thinks, self._takes_effort = bool(effort), False
+
+    async def _stream(self, request: Request, effort: str | None) -> AsyncGenerator[Delta]:
         # Ollama's priority is not ours to lower. To free the cores, the first request is capped, and the
         # second goes out only when the reader comes back for more.
-        rest = request.rest_after
-        split = rest and rest < request.max_tokens and self.can_rest(request.think)
-        limits = [rest, request.max_tokens - rest] if rest and split else [request.max_tokens]
-        written, think = request.begun, request.think and not request.begun
+        rest, most = request.rest_after, self.limit(request)
+        split = rest and rest < most and self.can_rest(request.think)
+        limits = [rest, most - rest] if rest and split else [most]
+        written, think = request.begun, not request.begun and (effort or request.think)
         sampling = request.settings.sampling()
         if request.settings.stop:  # they replace the model's own, without which it may never end
             sampling["stop"] = self._stops + request.settings.stop
@@ -94,7 +127,7 @@ class Ollama(Provider):
                     if chunk.get("done"):
                         end = chunk
             if not end:
-                raise self._lost()
+                raise self._wire.broke_off()
             ends.append(end)
             if end.get("done_reason") != "length":
                 break
@@ -118,7 +151,7 @@ class Ollama(Provider):
         ]
         return math.exp(max(tokens, key=lambda token: len(token["token"]))["logprob"]) if tokens else 0.0
 
-    def _chat(self, turns: list[Turn], think: bool, limit: int, **options: object) -> Json:
+    def _chat(self, turns: list[Turn], think: bool | str, limit: int, **options: object) -> Json:
         return {**self._body(limit, **options), "messages": turns, **({"think": think} if self.thinks else {})}
 
     def _body(self, limit: int, **options: object) -> Json:
@@ -126,43 +159,99 @@ class Ollama(Provider):
         options = {"num_ctx": self.window, "num_predict": limit, **options}
         return {"model": self._model, "truncate": False, "shift": False, "options": options}
 
-    def _refused(self, reason: str) -> SaysoError:
+    def _refused(self, wire: Wire, refusal: Refusal) -> SaysoError:
+        reason = refusal.reason
         if "context length" in reason:
             return ContextOverflow(self.window)
         if "model" in reason and "not found" in reason:
             return SaysoError("unknown_model", f"Ollama has no model {self._model!r}. Run `ollama pull {self._model}`.")
-        return SaysoError("model_failed", f"Ollama could not run {self._model!r}: {reason}. See Ollama's log.")
+        if refusal.status == 400 and re.search(r"\bthink(ing)?\b", reason.replace(self._model, "")):
+            return _ThinkRefused("model_failed", f"Ollama could not run {self._model!r}: {reason}.")
+        return wire.refused(refusal)
 
-    def _lost(self) -> SaysoError:
-        url = self._wire.client.base_url
-        cure = "Start it with `ollama serve`, or set OLLAMA_HOST to where it runs."
-        return SaysoError(
-            "ollama_unreachable", f"Ollama is not answering at {url.scheme}://{url.netloc.decode()}. {cure}"
-        )
+
+@asynccontextmanager
+async def _own_wire(read_timeout_s: float) -> AsyncIterator[Wire]:
+    """To the Ollama that OLLAMA_HOST names."""
+
+    def refused(refusal: Refusal) -> SaysoError:
+        return SaysoError("model_failed", f"Ollama failed: {refusal.reason}. See Ollama's log.")
+
+    def lost(what: str) -> SaysoError:
+        url, cure = client.base_url, "Start it with `ollama serve`, or set OLLAMA_HOST to where it runs."
+        return SaysoError("ollama_unreachable", f"Ollama at {url.scheme}://{url.netloc.decode()} {what}. {cure}")
+
+    async with http_client(ollama_address(), read_timeout_s=read_timeout_s) as client:
+        yield Wire(client, refused, lost)
+
+
+def _own(name: str, wire: Wire) -> Ollama:
+    host = wire.client.base_url.host
+    return Ollama(name, wire, is_loopback(host), f"Ollama ({host})")
+
+
+async def _ready(model: Ollama, window: int) -> Ollama:
+    await model.inspect(window)
+    await model.try_continuing()
+    return model
 
 
 @asynccontextmanager
 async def open_ollama(name: str, window: int) -> AsyncIterator[Ollama]:
-    async with http_client(ollama_address(), read_timeout_s=READ_TIMEOUT_S) as client:
-        model = Ollama(name, client)
-        await model.inspect(window)
-        await model.try_continuing()
-        yield model
+    async with _own_wire(READ_TIMEOUT_S) as wire:
+        yield await _ready(_own(name, wire), window)
+
+
+async def served_by(endpoint: Endpoint, name: str, window: int) -> Ollama:
+    return await _ready(Ollama(name, endpoint.wire, endpoint.local, endpoint.name), window)
+
+
+async def goes_to(name: str) -> str | None:
+    async with _own_wire(LIST_TIMEOUT_S) as wire:
+        model = _own(name, wire)
+        with suppress(SaysoError):
+            await model.inspect()
+    return None if model.local else model.where
 
 
 async def list_models() -> list[ModelInfo]:
-    """Those that can chat; none if Ollama is not running."""
-
-    async def describe(tag: Json) -> ModelInfo | None:
-        title = tag["name"].removesuffix(":latest")
-        model = Ollama(PREFIX + title, client)
-        await model.inspect()
-        info = ModelInfo(name=model.name, title=title, bytes=tag["size"], thinks=model.thinks, local=model.local)
-        return info if model.chats else None
-
-    with suppress(SaysoError, httpx2.HTTPError, ValueError, LookupError, TypeError):
-        async with http_client(ollama_address(), read_timeout_s=LIST_TIMEOUT_S) as client:
-            tags = (await client.get("/api/tags")).json()["models"]
-            described = await asyncio.gather(*map(describe, tags), return_exceptions=True)
-            return [model for model in described if isinstance(model, ModelInfo)]
+    """None if Ollama is not running."""
+    with suppress(SaysoError):
+        async with _own_wire(LIST_TIMEOUT_S) as wire:
+            return await _list(wire, "Ollama", lambda title: _own(f"{OLLAMA}/{title}", wire))
     return []
+
+
+async def listed_by(endpoint: Endpoint) -> list[ModelInfo]:
+    wire, prefix = endpoint.wire, endpoint.connection.id
+    return await _list(wire, endpoint.name, lambda title: Ollama(f"{prefix}/{title}", wire, endpoint.local, ""))
+
+
+async def _list(wire: Wire, provider: str, model: Callable[[str], Ollama]) -> list[ModelInfo]:
+    async def describe(tag: Json) -> ModelInfo | None:
+        info = await model(tag["name"].removesuffix(":latest")).inspect()
+        return info and info.model_copy(update={"bytes": tag["size"], "provider": provider})
+
+    response = await wire.request("GET", "/api/tags", timeout=LIST_TIMEOUT_S)
+    with wire.understanding():
+        described = await asyncio.gather(*map(describe, response.json()["models"]), return_exceptions=True)
+    return [info for info in described if isinstance(info, ModelInfo)]
+
+
+async def pull(name: str) -> AsyncIterator[tuple[int, int]]:
+    """The bytes so far, and of how many. Ollama itself goes on from where an earlier pull stopped."""
+    layers: dict[str, Json] = {}
+    async with _own_wire(READ_TIMEOUT_S) as wire:
+        async with aclosing(wire.lines("/api/pull", {"model": name.partition("/")[2]})) as steps:
+            async for step in steps:
+                if step.get("status") == "success":
+                    return
+                layers[step.get("digest", "")] = step
+                done, total = (sum(layer.get(key, 0) for layer in layers.values()) for key in ("completed", "total"))
+                yield done, total
+        raise wire.broke_off()
+
+
+async def remove(name: str) -> None:
+    async with _own_wire(READ_TIMEOUT_S) as wire:
+        await wire.request("DELETE", "/api/delete", json={"model": name.partition("/")[2]})

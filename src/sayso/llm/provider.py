@@ -11,6 +11,8 @@ from sayso.domain.messages import ReasoningPart, TextPart, Usage
 
 # The automatic window: room for a long chat, at a cost of about 1 GB of cache on the largest recommended model.
 AUTOMATIC_WINDOW = 8192
+# A small model that loops must end somewhere.
+LOOP_TOKENS = 4096
 # A slow machine may read a full window for minutes before its first token.
 READ_TIMEOUT_S = 600
 # Stands for a message's text while a chat template is being examined.
@@ -25,7 +27,7 @@ class Turn(TypedDict):
 @dataclass(frozen=True)
 class Request:
     turns: list[Turn]
-    max_tokens: int
+    max_tokens: int | None
     think: bool
     # A hint that the reader will be busy after this many tokens, so the engine should leave the cores alone.
     rest_after: int | None = None
@@ -36,7 +38,7 @@ class Request:
 
 @dataclass(frozen=True)
 class Finish:
-    usage: Usage
+    usage: Usage | None
     writing_s: float
     hit_limit: bool
 
@@ -48,7 +50,14 @@ class Caution:
     text: str
 
 
-Delta = TextPart | ReasoningPart | Caution | Finish
+@dataclass(frozen=True)
+class Retract:
+    """All that came before was taken for the wrong kind of part, and follows again."""
+
+
+FILTERED = Caution("The provider's content filter ended this reply.")
+
+Delta = TextPart | ReasoningPart | Caution | Retract | Finish
 
 
 class ContextOverflow(SaysoError):
@@ -70,6 +79,15 @@ class Provider(ABC):
     # Whether it can take up a reply exactly where that stopped.
     continues = False
     cautions: tuple[Caution, ...] = ()
+    # Who gets what is said to it, if that is not this machine.
+    where = ""
+    # For a million tokens read, and written.
+    prices: tuple[float, float] | None = None
+    # Whether its replies begin inside a thought, with no tag to say so; see `thoughts`.
+    opens_in_thought: bool | None = None
+
+    def limit(self, request: Request) -> int:
+        return request.max_tokens or LOOP_TOKENS
 
     def fit_window(self, wanted: int, longest: int) -> None:
         """`wanted` is 0 for automatic."""
@@ -85,10 +103,10 @@ class Provider(ABC):
     def stream(self, request: Request) -> AsyncGenerator[Delta]:
         """The reply, ending in a Finish. Closing the generator stops the model."""
 
-    @abstractmethod
     async def render(self, turns: list[Turn], think: bool) -> str:
         """The prompt that the model reads for these turns, or nothing if the engine does not tell."""
+        return ""
 
-    @abstractmethod
     async def chance_of(self, closing: str, prompt: str) -> float:
         """How likely the first token of `closing` is after `prompt`. The prompt stays in the model's cache."""
+        return 0

@@ -1,10 +1,12 @@
 """Turns Whisper weights from the hub into an int8 CTranslate2 folder, without torch."""
 
 import json
+import re
 import shutil
 from pathlib import Path
 from typing import Any
 
+import ml_dtypes
 import numpy as np
 from ctranslate2.specs import WhisperSpec
 from safetensors.numpy import load_file
@@ -16,7 +18,11 @@ Weights = dict[str, np.ndarray]
 def convert(source: Path, target: Path) -> None:
     config = json.loads((source / "config.json").read_bytes())
     generation = json.loads((source / "generation_config.json").read_bytes())
-    weights = {name.removeprefix("model."): value for name, value in load_file(source / "model.safetensors").items()}
+    weights = {
+        name.removeprefix("model."): value.astype(np.float32) if value.dtype == ml_dtypes.bfloat16 else value
+        for shard in source.glob("*.safetensors")
+        for name, value in load_file(shard).items()
+    }
     spec = WhisperSpec(
         config["encoder_layers"],
         config["encoder_attention_heads"],
@@ -29,11 +35,11 @@ def convert(source: Path, target: Path) -> None:
     _stack(spec.decoder, weights, "decoder")
     spec.decoder.embeddings.weight = spec.decoder.projection.weight = weights["decoder.embed_tokens.weight"]
 
-    spec.config.suppress_ids = generation["suppress_tokens"]
-    spec.config.suppress_ids_begin = generation["begin_suppress_tokens"]
-    spec.config.alignment_heads = generation["alignment_heads"]
-    spec.config.lang_ids = sorted(generation.get("lang_to_id", {}).values())
+    spec.config.suppress_ids = generation.get("suppress_tokens") or []
+    spec.config.suppress_ids_begin = generation.get("begin_suppress_tokens") or []
+    spec.config.alignment_heads = []  # only for the times of words, and a distilled model inherits wrong ones
     ids = Tokenizer.from_file(str(source / "tokenizer.json")).get_vocab()
+    spec.config.lang_ids = sorted(number for token, number in ids.items() if re.fullmatch(r"<\|[a-z]{2,3}\|>", token))
     timestamps = [f"<|{step * 0.02:.2f}|>" for step in range(config["vocab_size"] - len(ids))]
     spec.register_vocabulary(sorted(ids, key=ids.__getitem__) + timestamps)
 

@@ -12,15 +12,19 @@ from sayso.domain.errors import SaysoError
 from sayso.runtime.http import http_client
 
 
+def hub_client(read_timeout_s: float) -> httpx2.AsyncClient:
+    hub, headers = os.environ.get("HF_ENDPOINT") or "https://huggingface.co", {"Accept-Encoding": "identity"}
+    if token := os.environ.get("HF_TOKEN"):  # for gated models; it is not sent on to another host
+        headers["Authorization"] = f"Bearer {token.strip()}"
+    return http_client(hub, read_timeout_s=read_timeout_s, follow_redirects=True, headers=headers)
+
+
 async def download(repository: str, file: str, target: Path, on_bytes: Callable[[int], object]) -> None:
     """Fetch `file` to `target`, which appears only when whole. `on_bytes` gets the size so far."""
-    hub = os.environ.get("HF_ENDPOINT") or "https://huggingface.co"
     url = f"/{repository}/resolve/main/{file}"
     try:
-        async with http_client(
-            hub, read_timeout_s=300, follow_redirects=True, headers={"Accept-Encoding": "identity"}
-        ) as client:
-            head = _checked(await client.head(url), repository)
+        async with hub_client(read_timeout_s=300) as client:
+            head = checked(await client.head(url), repository)
             tags = [step.headers.get("x-linked-etag") for step in (*head.history, head)]
             tag = (next(filter(None, tags), None) or head.headers.get("etag", "")).removeprefix("W/").strip('"')
             # Named after the file's version, so that pieces of two versions are never joined.
@@ -28,7 +32,7 @@ async def download(repository: str, file: str, target: Path, on_bytes: Callable[
             have = partial.stat().st_size if partial.exists() else 0
             async with client.stream("GET", url, headers={"Range": f"bytes={have}-"} if have else {}) as response:
                 if response.status_code != httpx2.codes.RANGE_NOT_SATISFIABLE:  # else it is all here
-                    resumed = _checked(response, repository).status_code == httpx2.codes.PARTIAL_CONTENT
+                    resumed = checked(response, repository).status_code == httpx2.codes.PARTIAL_CONTENT
                     with partial.open("ab" if resumed else "wb") as output:
                         async for chunk in response.aiter_bytes():
                             output.write(chunk)
@@ -44,7 +48,7 @@ async def download(repository: str, file: str, target: Path, on_bytes: Callable[
     partial.replace(target)
 
 
-def _checked(response: httpx2.Response, repository: str) -> httpx2.Response:
+def checked(response: httpx2.Response, repository: str) -> httpx2.Response:
     if response.status_code in (401, 403, 404, 451):
         raise SaysoError("hub_refused", f"The model hub refused {repository} (HTTP {response.status_code}).")
     if response.is_error:

@@ -1,4 +1,5 @@
 import asyncio
+import time
 from collections.abc import Callable, Coroutine, Iterator
 from contextlib import contextmanager
 from typing import Any
@@ -12,9 +13,14 @@ class Activity:
 
     def __init__(self) -> None:
         self._holders = 0
+        self._ended_at = time.monotonic()
         self._quiet = asyncio.Event()
         self._quiet.set()
         self._yielding: set[asyncio.Task[None]] = set()
+
+    @property
+    def idle_s(self) -> float:
+        return 0 if self._holders else time.monotonic() - self._ended_at
 
     @contextmanager
     def hold(self) -> Iterator[None]:
@@ -26,6 +32,7 @@ class Activity:
             yield
         finally:
             self._holders -= 1
+            self._ended_at = time.monotonic()
             if not self._holders:
                 self._quiet.set()
 

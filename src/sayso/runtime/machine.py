@@ -1,3 +1,4 @@
+import ctypes
 import os
 import platform
 import sys
@@ -26,3 +27,9 @@ def this_machine() -> Machine:
         cores = min(cores, len(os.sched_getaffinity(0)))
     apple_silicon = sys.platform == "darwin" and platform.machine() == "arm64"
     return Machine(psutil.virtual_memory().total / 2**30, cores, apple_silicon)
+
+
+def return_free_memory() -> None:
+    """glibc keeps what a model has freed, in case it is wanted again."""
+    if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
+        trim(0)

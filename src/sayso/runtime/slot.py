@@ -1,4 +1,5 @@
 import asyncio
+import time
 from collections import Counter
 from collections.abc import AsyncIterator, Callable
 from contextlib import AbstractAsyncContextManager, AsyncExitStack, asynccontextmanager
@@ -6,6 +7,7 @@ from typing import Generic, TypeVar
 
 from sayso.domain.errors import Problem
 from sayso.domain.status import LoadState
+from sayso.runtime.machine import return_free_memory
 from sayso.runtime.tasks import Tasks, explain
 
 T = TypeVar("T")
@@ -22,7 +24,7 @@ class Slot(Generic[T]):
     ) -> None:
         self._open, self._chosen, self._on_change = open_model, chosen, on_change
         self._loaded: tuple[str, T] | None = None
-        self._stale = False
+        self._stale, self.used_at = False, time.monotonic()
         self._users: Counter[str] = Counter()
         self._released = asyncio.Event()
         self._exits = AsyncExitStack()
@@ -35,9 +37,13 @@ class Slot(Generic[T]):
     def loaded(self) -> T | None:
         return self._loaded[1] if self._loaded else None
 
+    @property
+    def name(self) -> str | None:
+        return self._loaded[0] if self._loaded else None
+
     async def get(self, name: str | None = None) -> T:
         """By default the chosen model."""
-        name = name or self._chosen()
+        name, self.used_at = name or self._chosen(), time.monotonic()
         if self._loaded and self._loaded[0] == name and not self._stale:
             return self._loaded[1]
         # A caller that gives up must not abandon a load that others wait for, and wait() cancels nothing.
@@ -88,13 +94,20 @@ class Slot(Generic[T]):
         return self._loaded[1]
 
     async def unload(self) -> None:
-        async with self._lock:
-            await self._unload()
-            self._report("idle")
+        """Once whoever is using it has finished."""
+        while True:
+            async with self._lock:
+                if not (self._loaded and self._users[self._loaded[0]]):
+                    await self._unload()
+                    return self._report("idle")
+                self._released.clear()
+            await self._released.wait()
 
     async def _unload(self) -> None:
-        self._loaded, self._stale = None, False
+        had_one, self._loaded, self._stale = bool(self._loaded), None, False
         await self._exits.aclose()
+        if had_one:
+            return_free_memory()
 
     def _report(self, state: LoadState, problem: Problem | None = None) -> None:
         self.state, self.problem = state, problem

@@ -10,16 +10,19 @@ from starlette.middleware.body_limit import RequestBodyLimitMiddleware
 
 from sayso.domain.errors import Problem, SaysoError, invalid
 from sayso.domain.events import Event
-from sayso.server import assistants, audio, bin, chats, messages, page, search, system, workspaces
+from sayso.server import assistants, audio, bin, chats, library, messages, page, providers, search, system, workspaces
 from sayso.server.common import problem_response
 from sayso.server.realtime import socket
 
-ROUTERS = [room.router for room in (system, chats, messages, search, workspaces, assistants, bin, audio, socket, page)]
+ROUTERS = [
+    room.router
+    for room in (system, chats, messages, search, workspaces, assistants, bin, providers, library, audio, socket, page)
+]
 MAX_BODY_BYTES = 32 * 2**20
 _STATUSES = {
     **dict.fromkeys(["invalid_input", "bad_audio", "bad_template", "unknown_model"], 422),
     **dict.fromkeys(["not_found", "in_bin"], 404),
-    **dict.fromkeys(["busy", "conflict", "assistant_gone"], 409),
+    **dict.fromkeys(["busy", "conflict", "taken", "assistant_gone"], 409),
     "disk_full": 507,
 }
 

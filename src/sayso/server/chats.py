@@ -52,6 +52,11 @@ async def read_as_markdown(app: TheApp, chat_id: Id) -> str:
     return app.desk.open(chat_id).as_markdown()
 
 
+@router.get("/{chat_id}/cost")
+async def read_cost(app: TheApp, chat_id: Id) -> float | None:
+    return app.desk.open(chat_id).cost()
+
+
 @router.post("/{chat_id}/title")
 async def retitle(app: TheApp, chat_id: Id) -> Chat:
     return await app.titles.rename(app.desk.open(chat_id))

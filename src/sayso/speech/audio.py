@@ -25,13 +25,19 @@ def to_pcm(samples: Samples) -> bytes:
     return (np.clip(samples, -1, 1) * 32767).astype("<i2").tobytes()
 
 
-def to_wav(sounds: Iterable[Samples]) -> bytes:
+def to_wav(sounds: Iterable[Samples], rate: int = WIRE_RATE) -> bytes:
     buffer = io.BytesIO()
     with wave.open(buffer, "wb") as wav:
-        wav.setparams((1, 2, WIRE_RATE, 0, "NONE", ""))
+        wav.setparams((1, 2, rate, 0, "NONE", ""))
         for sound in sounds:
             wav.writeframes(to_pcm(sound))
     return buffer.getvalue()
+
+
+def quietest_cut(samples: Samples, earliest: int, latest: int) -> int:
+    """The middle of the quietest 160 ms, which is a gap between words far more often than one inside a word."""
+    size, energy = EAR_RATE * 160 // 1000, np.cumsum(np.square(samples[earliest:latest], dtype=np.float64))
+    return earliest + int(np.argmin(energy[size:] - energy[:-size])) + size // 2
 
 
 def to_mp3(samples: Samples, rate: int) -> bytes:
@@ -55,14 +61,14 @@ def read_audio(path: Path) -> Samples:
         raise file_error(error, path) from error
 
 
-def decode(file: BinaryIO, name: str) -> Samples:
-    """The first sound track of any audio or video file, at EAR_RATE."""
+def decode(file: BinaryIO, name: str, rate: int = EAR_RATE) -> Samples:
+    """The first sound track of any audio or video file."""
     import av
     from faster_whisper.audio import decode_audio
 
     cure = "Give a recording such as a WAV, MP3, M4A, FLAC or Ogg file."
     try:
-        samples: Samples = decode_audio(file, sampling_rate=EAR_RATE)
+        samples: Samples = decode_audio(file, sampling_rate=rate)
     except (av.FFmpegError, OSError, IndexError, ValueError):
         raise SaysoError("bad_audio", f"{name} is empty, damaged or not audio. {cure}") from None
     if not len(samples):

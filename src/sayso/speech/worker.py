@@ -31,7 +31,7 @@ async def open_on_worker(load: Callable[[Path, Worker], T], folder: Path) -> Asy
     try:
         model = await worker.run(load, folder, worker)
     except Exception as error:  # the native libraries raise types of their own
-        cure = "Delete that folder and run `sayso setup` again."
+        cure = "It is damaged, or not a model of that kind. Remove it, and download it again."
         raise SaysoError("model_failed", f"Cannot load {folder}: {error}. {cure}") from None
     yield model
 

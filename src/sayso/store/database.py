@@ -75,6 +75,11 @@ class Database:
             cure = "Check the disk's free space and the file, or set SAYSO_HOME to another folder."
             raise SaysoError("database_error", f"Cannot use {self._path}: {error}. {cure}") from error
 
+    def check(self) -> None:
+        with self.transaction() as db:
+            if (finding := db.execute("PRAGMA quick_check(1)").fetchone()[0]) != "ok":
+                raise sqlite3.DatabaseError(finding)
+
     def drop_old_copies(self) -> None:
         """Deleted rows live on in the log, and in the backups made before upgrades."""
         with self.transaction() as db:

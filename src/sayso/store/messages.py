@@ -77,6 +77,21 @@ class Messages:
             )
             return [Node.model_validate({**row, "snippet": excerpt(searchable(row["parts"]), 120)}) for row in rows]
 
+    def was_answered_locally(self, chat_id: str) -> bool:
+        """Whether the latest reply, on any branch, was written on this machine."""
+        with self._database.transaction() as db:
+            row = db.execute(
+                """SELECT json_extract(details, '$.local') AS local FROM messages
+                   WHERE chat_id = ? AND local IS NOT NULL ORDER BY +number DESC LIMIT 1""",
+                (chat_id,),
+            ).fetchone()
+        return bool(row and row["local"])
+
+    def cost(self, chat_id: str) -> float | None:
+        with self._database.transaction() as db:
+            query = "SELECT sum(json_extract(details, '$.usage.cost')) FROM messages WHERE chat_id = ?"
+            return db.execute(query, (chat_id,)).fetchone()[0]  # type: ignore[no-any-return]
+
     def branch_revision(self, chat_id: str) -> int | None:
         """A cheap way to tell that a copy of the branch is out of date."""
         with self._database.transaction() as db:

@@ -1,10 +1,13 @@
 import { useEffect, useState } from "react";
 import { retireFreshChat } from "../chat/fresh";
 import { applyEvent, chatIdOf } from "./branch";
-import { type Branch, type ServerEvent, socketAddress } from "./client";
+import { type Branch, type ServerEvent, type Status, socketAddress } from "./client";
 import { cache, heldEvents } from "./queries";
 
 const RECONNECT_MS = 1000;
+const ARRANGED = "workspaces assistants chats chat tree bin search preview providers models library destinations".split(
+  " ",
+);
 
 /** An answer that is on its way may be from before the change, so it is dropped. */
 async function refetch(...queryKey: string[]) {
@@ -13,15 +16,17 @@ async function refetch(...queryKey: string[]) {
 }
 
 function receive(event: ServerEvent) {
-  if (event.type === "status") cache.setQueryData(["status"], event.status);
+  if (event.type === "status") {
+    const outline = (status?: Status) => JSON.stringify([status?.engines, status?.downloads.map(({ state }) => state)]);
+    if (outline(cache.getQueryData(["status"])) !== outline(event.status)) refetch("library");
+    cache.setQueryData(["status"], event.status);
+  }
   if (event.type === "settings") {
     // While changes of this page's own are under way, it is ahead of the server.
     if (!cache.isMutating({ mutationKey: ["settings"] })) cache.setQueryData(["settings"], event.settings);
-    refetch("models");
-    refetch("preview");
+    for (const key of ["models", "library", "preview", "destinations"]) refetch(key);
   }
-  if (event.type === "rearranged")
-    for (const key of ["workspaces", "assistants", "chats", "chat", "tree", "bin", "search", "preview"]) refetch(key);
+  if (event.type === "rearranged") for (const key of ARRANGED) refetch(key);
   if (event.type === "branch") for (const key of ["chat", "tree"]) refetch(key, event.chat_id);
   if (event.type === "chat" && event.chat.title) {
     retireFreshChat(event.chat.id);

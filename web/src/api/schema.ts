@@ -185,6 +185,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/chats/{chat_id}/cost": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Read Cost */
+        get: operations["read_cost_api_chats__chat_id__cost_get"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/chats/{chat_id}/title": {
         parameters: {
             query?: never;
@@ -530,6 +547,190 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/providers": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List Providers */
+        get: operations["list_providers_api_providers_get"];
+        /** Save Provider */
+        put: operations["save_provider_api_providers_put"];
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/providers/{provider_id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /** Delete Provider */
+        delete: operations["delete_provider_api_providers__provider_id__delete"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/providers/test": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Test Provider
+         * @description It need not be saved.
+         */
+        post: operations["test_provider_api_providers_test_post"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/providers/find": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Find Local Servers */
+        post: operations["find_local_servers_api_providers_find_post"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/chats/{chat_id}/destinations": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Read Destinations
+         * @description Empty if all of the chat stays on this machine.
+         */
+        get: operations["read_destinations_api_chats__chat_id__destinations_get"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/library": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List Library */
+        get: operations["list_library_api_library_get"];
+        put?: never;
+        post?: never;
+        /** Remove Model */
+        delete: operations["remove_model_api_library_delete"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/library/voices": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List Piper Voices
+         * @description Piper's whole catalogue, from the hub.
+         */
+        get: operations["list_piper_voices_api_library_voices_get"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/library/pull": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Pull Model
+         * @description The status has its progress.
+         */
+        post: operations["pull_model_api_library_pull_post"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/library/cancel": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Cancel Download */
+        post: operations["cancel_download_api_library_cancel_post"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/library/gpu": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Read Gpu */
+        get: operations["read_gpu_api_library_gpu_get"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/audio/{blob}": {
         parameters: {
             query?: never;
@@ -567,6 +768,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/speech": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Try Voice */
+        get: operations["try_voice_api_speech_get"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
 }
 export type webhooks = Record<string, never>;
 export interface components {
@@ -580,6 +798,8 @@ export interface components {
             setup: components["schemas"]["Setup"] | null;
             /** Engines */
             engines: components["schemas"]["Engine"][];
+            /** Downloads */
+            downloads: components["schemas"]["ModelFiles"][];
         };
         /** AttachmentPart */
         AttachmentPart: {
@@ -686,6 +906,8 @@ export interface components {
              * @default true
              */
             think: boolean;
+            /** Effort */
+            effort: ("low" | "medium" | "high") | null;
             /**
              * Variables
              * @default {}
@@ -862,6 +1084,11 @@ export interface components {
             /** Model */
             model: string | null;
             /**
+             * Local
+             * @description Whether the model was on this machine.
+             */
+            local: boolean | null;
+            /**
              * Warnings
              * @default []
              */
@@ -908,7 +1135,8 @@ export interface components {
              * State
              * @enum {string}
              */
-            state: "missing" | "downloading" | "converting" | "installed";
+            state: "missing" | "downloading" | "converting" | "paused" | "installed";
+            problem: components["schemas"]["Problem"] | null;
         };
         /**
          * PastePart
@@ -959,7 +1187,7 @@ export interface components {
         };
         /**
          * Rearranged
-         * @description A workspace or an assistant has changed, or something has gone into the bin or come out.
+         * @description A workspace, an assistant, a provider or the set of models has changed, or something has gone into the bin or come out.
          */
         Rearranged: {
             /**
@@ -984,6 +1212,44 @@ export interface components {
             choice: components["schemas"]["Choice"] | null;
             /** Model */
             model: string | null;
+            /** Recogniser */
+            recogniser: string | null;
+            /**
+             * Language
+             * @default en
+             */
+            language: ("ar" | "de" | "en" | "es" | "fr" | "hi" | "it" | "ja" | "ko" | "nl" | "pl" | "pt" | "ru" | "sv" | "tr" | "uk" | "zh") | "auto";
+            /**
+             * Voices
+             * @description One for each language.
+             * @default {}
+             */
+            voices: {
+                [key: string]: string;
+            };
+            /**
+             * Voice Ms
+             * @description How long each voice took here over a first piece.
+             * @default {}
+             */
+            voice_ms: {
+                [key: string]: number;
+            };
+            /**
+             * Model Folders
+             * @default []
+             */
+            model_folders: string[];
+            /**
+             * Unload After Min
+             * @default 30
+             */
+            unload_after_min: number;
+            /**
+             * Setup Skipped
+             * @default false
+             */
+            setup_skipped: boolean;
             /**
              * Window
              * @default 0
@@ -1351,6 +1617,11 @@ export interface components {
             input_tokens: number;
             /** Output Tokens */
             output_tokens: number;
+            /**
+             * Cost
+             * @description In the currency of the model's prices, if it has any.
+             */
+            cost: number | null;
         };
         Event: components["schemas"]["ChatChanged"] | components["schemas"]["MessageChanged"] | components["schemas"]["BranchChanged"] | components["schemas"]["Rearranged"] | components["schemas"]["StatusChanged"] | components["schemas"]["SettingsChanged"];
         /** Assistant */
@@ -1400,7 +1671,7 @@ export interface components {
             /**
              * @default {
              *       "stop": [],
-             *       "retries": 0
+             *       "retries": 2
              *     }
              */
             model_settings?: components["schemas"]["ModelSettings-Input"];
@@ -1479,7 +1750,7 @@ export interface components {
             /**
              * @default {
              *       "stop": [],
-             *       "retries": 0
+             *       "retries": 2
              *     }
              */
             model_settings: components["schemas"]["ModelSettings-Output"];
@@ -1518,6 +1789,8 @@ export interface components {
         Available: {
             /** Default Model */
             default_model: string;
+            /** Default Voice */
+            default_voice: string;
             /** Models */
             models: components["schemas"]["ModelInfo"][];
             /** Voices */
@@ -1604,6 +1877,8 @@ export interface components {
              * @default true
              */
             think?: boolean;
+            /** Effort */
+            effort?: ("low" | "medium" | "high") | null;
             /**
              * Variables
              * @description Added to those that the chat has. Null means the default.
@@ -1620,6 +1895,153 @@ export interface components {
             /** Next Cursor */
             next_cursor: string | null;
         };
+        /**
+         * Connected
+         * @description A connection as the page sees it. The key itself never leaves the server.
+         */
+        Connected: {
+            connection: components["schemas"]["Connection-Output"];
+            /**
+             * Key
+             * @enum {string}
+             */
+            key: "saved" | "environment" | "none";
+            /** Local */
+            local: boolean;
+        };
+        /** Connection */
+        "Connection-Input": {
+            /**
+             * Id
+             * @description Its models are called ID/NAME.
+             */
+            id: string;
+            /** Name */
+            name: string;
+            /**
+             * Preset
+             * @default compatible
+             */
+            preset?: string;
+            /**
+             * Api
+             * @default chat
+             * @enum {string}
+             */
+            api?: "chat" | "responses" | "anthropic" | "ollama" | "mix";
+            /**
+             * Address
+             * @default
+             */
+            address?: string;
+            /**
+             * Relays
+             * @description Its address is on this machine, but it passes requests on.
+             * @default false
+             */
+            relays?: boolean;
+            /**
+             * Timeout S
+             * @description The longest silence before it is given up on.
+             * @default 300
+             */
+            timeout_s?: number;
+            /**
+             * Models
+             * @description With none, all that it lists.
+             * @default []
+             */
+            models?: components["schemas"]["PickedModel-Input"][];
+            /**
+             * Routes
+             * @description Of a mix. The first that knows a name gets it.
+             * @default []
+             */
+            routes?: components["schemas"]["Route"][];
+            /**
+             * Fallback
+             * @description Of a mix: who gets the names that no route knows.
+             */
+            fallback?: string | null;
+            /**
+             * Revision
+             * @default 0
+             */
+            revision?: number;
+        };
+        /** Connection */
+        "Connection-Output": {
+            /**
+             * Id
+             * @description Its models are called ID/NAME.
+             */
+            id: string;
+            /** Name */
+            name: string;
+            /**
+             * Preset
+             * @default compatible
+             */
+            preset: string;
+            /**
+             * Api
+             * @default chat
+             * @enum {string}
+             */
+            api: "chat" | "responses" | "anthropic" | "ollama" | "mix";
+            /**
+             * Address
+             * @default
+             */
+            address: string;
+            /**
+             * Relays
+             * @description Its address is on this machine, but it passes requests on.
+             * @default false
+             */
+            relays: boolean;
+            /**
+             * Timeout S
+             * @description The longest silence before it is given up on.
+             * @default 300
+             */
+            timeout_s: number;
+            /**
+             * Models
+             * @description With none, all that it lists.
+             * @default []
+             */
+            models: components["schemas"]["PickedModel-Output"][];
+            /**
+             * Routes
+             * @description Of a mix. The first that knows a name gets it.
+             * @default []
+             */
+            routes: components["schemas"]["Route"][];
+            /**
+             * Fallback
+             * @description Of a mix: who gets the names that no route knows.
+             */
+            fallback: string | null;
+            /**
+             * Revision
+             * @default 0
+             */
+            revision: number;
+        };
+        /**
+         * Destination
+         * @description Something that a chat sends off this machine.
+         */
+        Destination: {
+            /**
+             * What
+             * @enum {string}
+             */
+            what: "model" | "recogniser" | "voice";
+            /** Where */
+            where: string;
+        };
         /** Edit */
         Edit: {
             /** Text */
@@ -1629,6 +2051,18 @@ export interface components {
              * @description The text that was edited. If it has changed since, this fails.
              */
             was?: string | null;
+        };
+        /** Gpu */
+        Gpu: {
+            /** Name */
+            name: string;
+            /** Memory Gib */
+            memory_gib: number;
+            /**
+             * Install
+             * @description The command that puts it to use, if it is idle.
+             */
+            install: string | null;
         };
         /** HTTPValidationError */
         HTTPValidationError: {
@@ -1662,18 +2096,44 @@ export interface components {
             /** Cursor */
             cursor: number;
         };
-        /** ModelInfo */
+        /**
+         * ModelInfo
+         * @description What is null is not known.
+         */
         ModelInfo: {
             /** Name */
             name: string;
             /** Title */
             title: string;
-            /** Bytes */
-            bytes: number;
-            /** Thinks */
-            thinks: boolean;
+            /**
+             * Provider
+             * @default
+             */
+            provider: string;
             /** Local */
             local: boolean;
+            /**
+             * Bytes
+             * @default 0
+             */
+            bytes: number;
+            /** Window */
+            window: number | null;
+            /** Thinks */
+            thinks: boolean | null;
+            /** Images */
+            images: boolean | null;
+            /** Tools */
+            tools: boolean | null;
+            /**
+             * Sets Own Effort
+             * @default false
+             */
+            sets_own_effort: boolean;
+            /** Input Price */
+            input_price: number | null;
+            /** Output Price */
+            output_price: number | null;
         };
         /**
          * ModelSettings
@@ -1697,9 +2157,13 @@ export interface components {
             stop?: string[];
             /** Seed */
             seed?: number | null;
+            /** Effort */
+            effort?: ("low" | "medium" | "high") | null;
+            /** Thinking Budget */
+            thinking_budget?: number | null;
             /**
              * Retries
-             * @default 0
+             * @default 2
              */
             retries?: number;
         };
@@ -1725,11 +2189,20 @@ export interface components {
             stop: string[];
             /** Seed */
             seed: number | null;
+            /** Effort */
+            effort: ("low" | "medium" | "high") | null;
+            /** Thinking Budget */
+            thinking_budget: number | null;
             /**
              * Retries
-             * @default 0
+             * @default 2
              */
             retries: number;
+        };
+        /** Named */
+        Named: {
+            /** Name */
+            name: string;
         };
         /** NewChat */
         NewChat: {
@@ -1773,6 +2246,28 @@ export interface components {
             role: "user" | "assistant";
             /** Snippet */
             snippet: string;
+        };
+        /** PickedModel */
+        "PickedModel-Input": {
+            /** Name */
+            name: string;
+            /** Window */
+            window?: number | null;
+            /** Input Price */
+            input_price?: number | null;
+            /** Output Price */
+            output_price?: number | null;
+        };
+        /** PickedModel */
+        "PickedModel-Output": {
+            /** Name */
+            name: string;
+            /** Window */
+            window: number | null;
+            /** Input Price */
+            input_price: number | null;
+            /** Output Price */
+            output_price: number | null;
         };
         /** Preview */
         Preview: {
@@ -1843,7 +2338,7 @@ export interface components {
             /**
              * @default {
              *       "stop": [],
-             *       "retries": 0
+             *       "retries": 2
              *     }
              */
             model_settings: components["schemas"]["ModelSettings-Output"];
@@ -1862,10 +2357,82 @@ export interface components {
             /** Language */
             language: ("ar" | "de" | "en" | "es" | "fr" | "hi" | "it" | "ja" | "ko" | "nl" | "pl" | "pt" | "ru" | "sv" | "tr" | "uk" | "zh") | null;
         };
+        /** ProviderPreset */
+        ProviderPreset: {
+            /** Id */
+            id: string;
+            /** Name */
+            name: string;
+            /**
+             * Api
+             * @default chat
+             * @enum {string}
+             */
+            api: "chat" | "responses" | "anthropic" | "ollama" | "mix";
+            /**
+             * Address
+             * @default
+             */
+            address: string;
+            /**
+             * Address Example
+             * @default
+             */
+            address_example: string;
+            /**
+             * Key Variable
+             * @default
+             */
+            key_variable: string;
+            /**
+             * Key Host
+             * @description The end of the host names that may be sent the variable's key.
+             * @default
+             */
+            key_host: string;
+            /**
+             * Models Path
+             * @default models
+             */
+            models_path: string;
+            /**
+             * Rename
+             * @description Request fields that it knows by another name, or by none.
+             * @default {}
+             */
+            rename: {
+                [key: string]: string;
+            };
+            /**
+             * Template Switch
+             * @description Thinking is switched through the chat template.
+             * @default false
+             */
+            template_switch: boolean;
+        };
+        /** Providers */
+        Providers: {
+            /** Presets */
+            presets: components["schemas"]["ProviderPreset"][];
+            /** Connected */
+            connected: components["schemas"]["Connected"][];
+        };
         /** Regeneration */
         Regeneration: {
             /** Model */
             model?: string | null;
+        };
+        /** Route */
+        Route: {
+            /** Provider */
+            provider: string;
+            /**
+             * Names
+             * @description From the name that is shown to the provider's own.
+             */
+            names: {
+                [key: string]: string;
+            };
         };
         /** SetupRequest */
         SetupRequest: {
@@ -1874,6 +2441,57 @@ export interface components {
              * @enum {string}
              */
             preset: "recommended" | "starter";
+        };
+        /** Shelved */
+        Shelved: {
+            /** Name */
+            name: string;
+            /**
+             * Kind
+             * @enum {string}
+             */
+            kind: "model" | "recogniser" | "voice";
+            /** Title */
+            title: string;
+            /** Total Bytes */
+            total_bytes: number;
+            /**
+             * Done Bytes
+             * @default 0
+             */
+            done_bytes: number;
+            /**
+             * State
+             * @enum {string}
+             */
+            state: "missing" | "downloading" | "converting" | "paused" | "installed";
+            problem: components["schemas"]["Problem"] | null;
+            /** Loaded */
+            loaded: boolean;
+            /**
+             * Fits
+             * @description In this machine's memory, by an estimate.
+             */
+            fits: boolean;
+            /** Removable */
+            removable: boolean;
+            /**
+             * Licence
+             * @default
+             */
+            licence: string;
+            /**
+             * Language
+             * @default
+             */
+            language: string;
+        };
+        /** Tested */
+        Tested: {
+            /** Models */
+            models: components["schemas"]["ModelInfo"][];
+            /** Ms */
+            ms: number;
         };
         /** Typed */
         Typed: {
@@ -1961,6 +2579,29 @@ export interface components {
             name: string;
             /** Title */
             title: string;
+            /** Language */
+            language: string;
+            /** Licence */
+            licence: string;
+            /**
+             * Speakers
+             * @description NAME#SPEAKER picks one.
+             * @default []
+             */
+            speakers: string[];
+            /** First Piece Ms */
+            first_piece_ms: number | null;
+            /** In Time */
+            in_time: boolean;
+        };
+        /** WithKey */
+        WithKey: {
+            connection: components["schemas"]["Connection-Input"];
+            /**
+             * Key
+             * @description Left out, the saved one stays. Empty, it is removed.
+             */
+            key?: string | null;
         };
         /**
          * Workspace
@@ -2456,6 +3097,37 @@ export interface operations {
                 };
                 content: {
                     "text/plain": string;
+                };
+            };
+            /** @description Validation Error */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["HTTPValidationError"];
+                };
+            };
+        };
+    };
+    read_cost_api_chats__chat_id__cost_get: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                chat_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": number | null;
                 };
             };
             /** @description Validation Error */
@@ -3150,6 +3822,325 @@ export interface operations {
             };
         };
     };
+    list_providers_api_providers_get: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Providers"];
+                };
+            };
+        };
+    };
+    save_provider_api_providers_put: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["WithKey"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Connected"];
+                };
+            };
+            /** @description Validation Error */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["HTTPValidationError"];
+                };
+            };
+        };
+    };
+    delete_provider_api_providers__provider_id__delete: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                provider_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Validation Error */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["HTTPValidationError"];
+                };
+            };
+        };
+    };
+    test_provider_api_providers_test_post: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["WithKey"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Tested"];
+                };
+            };
+            /** @description Validation Error */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["HTTPValidationError"];
+                };
+            };
+        };
+    };
+    find_local_servers_api_providers_find_post: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Connection-Output"][];
+                };
+            };
+        };
+    };
+    read_destinations_api_chats__chat_id__destinations_get: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                chat_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Destination"][];
+                };
+            };
+            /** @description Validation Error */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["HTTPValidationError"];
+                };
+            };
+        };
+    };
+    list_library_api_library_get: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Shelved"][];
+                };
+            };
+        };
+    };
+    remove_model_api_library_delete: {
+        parameters: {
+            query: {
+                name: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Validation Error */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["HTTPValidationError"];
+                };
+            };
+        };
+    };
+    list_piper_voices_api_library_voices_get: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Shelved"][];
+                };
+            };
+        };
+    };
+    pull_model_api_library_pull_post: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Named"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": unknown;
+                };
+            };
+            /** @description Validation Error */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["HTTPValidationError"];
+                };
+            };
+        };
+    };
+    cancel_download_api_library_cancel_post: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Named"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Validation Error */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["HTTPValidationError"];
+                };
+            };
+        };
+    };
+    read_gpu_api_library_gpu_get: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Gpu"] | null;
+                };
+            };
+        };
+    };
     read_recording_api_audio__blob__get: {
         parameters: {
             query?: never;
@@ -3187,6 +4178,36 @@ export interface operations {
                 chat_id: string;
                 message_id: string;
             };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Validation Error */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["HTTPValidationError"];
+                };
+            };
+        };
+    };
+    try_voice_api_speech_get: {
+        parameters: {
+            query: {
+                voice: string;
+                text: string;
+            };
+            header?: never;
+            path?: never;
             cookie?: never;
         };
         requestBody?: never;

@@ -1,4 +1,3 @@
-import i18next from "i18next";
 import { useTranslation } from "react-i18next";
 import { useLocation, useSearchParams } from "wouter";
 import { type Assistant, api } from "../api/client";
@@ -8,6 +7,7 @@ import { NotFound } from "../shell/NotFound";
 import { AvatarPicker } from "../ui/AvatarPicker";
 import { useEditing } from "../ui/editing";
 import { Field, Group, Lines, MaybeSelect, NumberBox, Select, Text, Toggle } from "../ui/fields";
+import { languageName } from "../ui/format";
 import { Screen } from "../ui/Screen";
 import { workspaceChoices } from "../workspace/tree";
 import { AssistantMenu } from "./AssistantCards";
@@ -21,6 +21,7 @@ const RANGES = {
   frequency_penalty: [-2, 2, 0.1],
   max_tokens: [1, 1_000_000, 1],
   seed: [0, 2 ** 31 - 1, 1],
+  thinking_budget: [1024, 1_000_000, 1024],
 };
 
 const BLANK: Assistant = {
@@ -45,7 +46,9 @@ const BLANK: Assistant = {
     max_tokens: null,
     seed: null,
     stop: [],
-    retries: 0,
+    effort: null,
+    thinking_budget: null,
+    retries: 2,
   },
   stream: true,
   history_limit: null,
@@ -70,7 +73,6 @@ function Editor({ saved }: { saved: Assistant }) {
     navigate(`/assistants/${body.id}`, { replace: true });
   });
   const available = useModels();
-  const languageNames = new Intl.DisplayNames(i18next.language, { type: "language" });
   const settings = value.model_settings;
   const tune = (changes: Partial<typeof settings>) => change({ model_settings: { ...settings, ...changes } });
 
@@ -114,7 +116,7 @@ function Editor({ saved }: { saved: Assistant }) {
         <Field label={t("assistant.language")} help={t("assistant.languageHelp")}>
           <MaybeSelect
             none={t("default")}
-            options={available?.languages.map((code) => [code, languageNames.of(code) ?? code]) ?? []}
+            options={available?.languages.map((code) => [code, languageName(code)]) ?? []}
             value={value.language}
             set={(language) => change({ language: language as Assistant["language"] })}
           />
@@ -141,6 +143,14 @@ function Editor({ saved }: { saved: Assistant }) {
             />
           </Field>
         ))}
+        <Field label={t("assistant.effort")}>
+          <MaybeSelect
+            none={t("default")}
+            options={Object.entries(t("efforts", { returnObjects: true }))}
+            value={settings.effort}
+            set={(effort) => tune({ effort: effort as typeof settings.effort })}
+          />
+        </Field>
         <Field label={t("assistant.retries")} help={t("assistant.retriesHelp")}>
           <NumberBox range={[0, 5, 1]} value={settings.retries} set={(next) => tune({ retries: next ?? 0 })} />
         </Field>

@@ -21,6 +21,7 @@ import { ContextRing } from "./ContextRing";
 import { moveDraft, setEdit, useEdits } from "./drafts";
 import { takeTheFloor } from "./floor";
 import { freshChat, OPEN_TEMPORARY, retireFreshChat } from "./fresh";
+import { Privacy } from "./Privacy";
 import { Transcript } from "./Transcript";
 import { Welcome } from "./Welcome";
 import "./chat.css";
@@ -87,6 +88,7 @@ function Chat({ branch, fresh, phone }: { branch: Branch; fresh: boolean; phone:
     <>
       <header className="chatbar">
         <h1>{title || t(temporary ? "chat.temporary" : "shell.newChat")}</h1>
+        <Privacy chat={chat} />
         {temporary && title && <span className="badge">{t("chat.notSaved")}</span>}
         {title ? (
           <>

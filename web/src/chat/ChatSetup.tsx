@@ -29,6 +29,8 @@ export const ChatSetup = memo(function ChatSetup({ chat, assistant }: Props) {
   };
   const assistantName = assistant?.name ?? (chat.assistant_id ? t("chat.deletedAssistant") : "Sayso");
   const modelName = label(chat.model ?? usual);
+  const level = (effort: Chat["effort"]) => (effort ? t(`efforts.${effort}`) : t("chat.think"));
+  const thinking = chat.think ? level(chat.effort) : t("chat.noThinking");
   const chip = (text?: string) => (
     <>
       <span>{text}</span> <ChevronDown aria-hidden />
@@ -71,18 +73,31 @@ export const ChatSetup = memo(function ChatSetup({ chat, assistant }: Props) {
           ))}
         </Menu>
       )}
-      {find(chat.model ?? usual)?.thinks && (
-        <button
-          type="button"
-          className="chip"
-          aria-pressed={chat.think}
-          onClick={() => changeChat(chat.id, { think: !chat.think })}
+      {find(chat.model ?? usual)?.thinks !== false && (
+        <Menu
+          label={t("chat.thinkingIs", { level: thinking })}
+          chip={
+            <>
+              <Brain aria-hidden /> <span className="wide">{thinking}</span>
+            </>
+          }
         >
-          <Brain aria-hidden /> <span>{t("chat.think")}</span>
-        </button>
+          <Choice chosen={!chat.think} onSelect={() => changeChat(chat.id, { think: false })}>
+            {t("chat.noThinking")}
+          </Choice>
+          {([null, "low", "medium", "high"] as const).map((effort) => (
+            <Choice
+              key={effort}
+              chosen={chat.think && chat.effort === effort}
+              onSelect={() => changeChat(chat.id, { think: true, effort })}
+            >
+              {level(effort)}
+            </Choice>
+          ))}
+        </Menu>
       )}
       <button type="button" className="chip" onClick={() => setPreviewing(true)}>
-        <SlidersHorizontal aria-hidden /> <span>{t("chat.prompt")}</span>
+        <SlidersHorizontal aria-hidden /> <span className="wide">{t("chat.prompt")}</span>
       </button>
       {previewing && (
         <Dialog title={t("chat.promptTitle")} onClose={() => setPreviewing(false)}>

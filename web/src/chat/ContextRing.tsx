@@ -1,7 +1,9 @@
+import { useQuery } from "@tanstack/react-query";
 import { useState } from "react";
 import { useTranslation } from "react-i18next";
 import { Link } from "wouter";
-import type { Message } from "../api/client";
+import { api, dataOf, type Message } from "../api/client";
+import { inChat } from "../api/queries";
 import { Dialog } from "../ui/Dialog";
 import { Fact } from "./Details";
 
@@ -49,6 +51,7 @@ export function ContextRing({ messages }: { messages: Message[] }) {
               {count(reply.usage?.output_tokens)}
             </Fact>
             <Fact name={t("context.forgotten")}>{count(forgotten)}</Fact>
+            <Cost chatId={reply.chat_id} />
           </dl>
           <p className="muted">
             {t("context.help")} <Link href="/settings/chats">{t("context.change")}</Link>
@@ -57,4 +60,11 @@ export function ContextRing({ messages }: { messages: Message[] }) {
       )}
     </>
   );
+}
+
+function Cost({ chatId }: { chatId: string }) {
+  const { t } = useTranslation();
+  const queryFn = () => dataOf(api.GET("/api/chats/{chat_id}/cost", inChat(chatId)));
+  const cost = useQuery({ queryKey: ["cost", chatId], queryFn, gcTime: 0 }).data;
+  return <Fact name={t("context.cost")}>{typeof cost === "number" ? t("cost", { cost }) : null}</Fact>;
 }

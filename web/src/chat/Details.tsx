@@ -37,6 +37,7 @@ export function Details({ message: { timings, usage, model, created_at } }: { me
         <Fact name={t("timings.firstToken")}>{ms(first_token_ms)}</Fact>
         <Fact name={t("timings.speed")}>{tokens_per_second}</Fact>
         <Fact name={t("timings.tokens")}>{usage && `${usage.input_tokens} / ${usage.output_tokens}`}</Fact>
+        <Fact name={t("timings.cost")}>{usage?.cost ? t("cost", { cost: usage.cost }) : null}</Fact>
       </dl>
     </details>
   );

@@ -7,7 +7,6 @@ import { modelLabel } from "../settings/ModelSelect";
 import { CopyButton } from "../ui/copying";
 import { IconButton } from "../ui/IconButton";
 import { Item, Menu, Rule, Submenu } from "../ui/Menu";
-import { show } from "../ui/toasts";
 import type { Actions } from "./actions";
 import { Details } from "./Details";
 import { quote } from "./drafts";
@@ -39,7 +38,7 @@ export function MessageFooter({ message, fork, unheard, asSource, isLast, onCall
       {audio && <Player key={audio.blob} part={audio} disabled={onCall} />}
       {text && <CopyButton text={text} />}
       {text && !onCall && (
-        <ReadAloud key={message.id} message={message} onError={(text) => show({ text, failure: true })} />
+        <ReadAloud key={message.id} address={`/api/chats/${message.chat_id}/messages/${message.id}/speech`} />
       )}
       {mine && <IconButton icon={Pencil} label={t("edit")} onClick={() => actions.beginEdit(message, true)} />}
       {(!mine || isLast) && (

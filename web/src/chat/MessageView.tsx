@@ -49,6 +49,9 @@ export const MessageView = memo(function MessageView({ message, spoken, found, s
   if (unheard) mark = { start: heard, end: text.length, className: "unheard" };
   else if (spoken) mark = { ...spoken, className: "being-spoken" };
 
+  const asksLeave = message.problem?.code === "would_leave";
+  const retry = () => rest.actions.regenerate(message, (asksLeave && message.model) || undefined);
+
   let body = <Markdown text={text} mark={mark} streaming={streaming} />;
   if (asSource || (streaming && !settings.format_stream && !mark))
     body = (
@@ -105,7 +108,10 @@ export const MessageView = memo(function MessageView({ message, spoken, found, s
         ),
       )}
       {message.problem && (
-        <Notice onRetry={message.status === "failed" ? () => rest.actions.regenerate(message) : undefined}>
+        <Notice
+          action={asksLeave ? t("privacy.allow") : undefined}
+          onRetry={message.status === "failed" ? retry : undefined}
+        >
           {message.problem.message}
         </Notice>
       )}

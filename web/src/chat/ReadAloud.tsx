@@ -1,19 +1,20 @@
 import { Square, Volume2 } from "lucide-react";
 import { useEffect, useState } from "react";
 import { useTranslation } from "react-i18next";
-import { checkedFetch, type Message } from "../api/client";
+import { checkedFetch } from "../api/client";
 import { fromPcm } from "../audio/pcm";
 import { Speaker } from "../audio/speaker";
 import { IconButton } from "../ui/IconButton";
+import { show } from "../ui/toasts";
 import { takeTheFloor } from "./floor";
 
 const LEAD_MS = 10_000;
 
 const sleep = (ms: number) => new Promise((resolve) => setTimeout(resolve, ms));
 
-async function read(message: Message, signal: AbortSignal) {
+async function read(address: string, signal: AbortSignal) {
   const speaker = new Speaker<null>(signal);
-  const response = await checkedFetch(`/api/chats/${message.chat_id}/messages/${message.id}/speech`, { signal });
+  const response = await checkedFetch(address, { signal });
   const reader = response.body?.getReader();
   let halfSample = new Uint8Array();
   for (let chunk = await reader?.read(); chunk?.value; chunk = await reader?.read()) {
@@ -27,7 +28,8 @@ async function read(message: Message, signal: AbortSignal) {
   await sleep(speaker.remainingMs);
 }
 
-export function ReadAloud({ message, onError }: { message: Message; onError(text: string): void }) {
+/** With a `label` it is a chip, and without one an icon. */
+export function ReadAloud({ address, label }: { address: string; label?: string }) {
   const { t } = useTranslation();
   const [reading, setReading] = useState<AbortController | null>(null);
   useEffect(() => () => reading?.abort(), [reading]);
@@ -37,16 +39,18 @@ export function ReadAloud({ message, onError }: { message: Message; onError(text
     life.signal.addEventListener("abort", () => setReading(null));
     takeTheFloor(() => life.abort());
     setReading(life);
-    read(message, life.signal)
-      .catch((error) => life.signal.aborted || onError(error.message))
+    read(address, life.signal)
+      .catch((error) => life.signal.aborted || show({ text: error.message, failure: true }))
       .finally(() => life.abort());
   }
 
-  return (
-    <IconButton
-      icon={reading ? Square : Volume2}
-      label={t(reading ? "chat.stopReading" : "chat.readAloud")}
-      onClick={() => (reading ? reading.abort() : start())}
-    />
+  const Icon = reading ? Square : Volume2;
+  const toggle = () => (reading ? reading.abort() : start());
+  return label ? (
+    <button type="button" className="chip" onClick={toggle}>
+      <Icon aria-hidden /> {label}
+    </button>
+  ) : (
+    <IconButton icon={Icon} label={t(reading ? "chat.stopReading" : "chat.readAloud")} onClick={toggle} />
   );
 }

@@ -10,6 +10,8 @@ import { editsOf, returnToBox, setEdit } from "./drafts";
 
 let changing: Promise<unknown> = Promise.resolve();
 
+export const settled = () => changing;
+
 /** It shows at once. A message that is sent next waits for it. */
 export function changeChat(chatId: string, body: ChatChanges) {
   const queryKey = ["chat", chatId];

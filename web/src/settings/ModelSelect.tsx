@@ -3,9 +3,8 @@ import type { ModelInfo } from "../api/client";
 import { useModels } from "../api/queries";
 import { MaybeSelect } from "../ui/fields";
 
-export function modelLabel({ name, title, local }: ModelInfo) {
-  if (!local) return t("models.remote", { title });
-  return name.startsWith("ollama/") ? t("models.ollama", { title }) : title;
+export function modelLabel({ title, provider, local }: ModelInfo) {
+  return provider ? t(local ? "models.served" : "models.remote", { title, provider }) : title;
 }
 
 export function ModelSelect(props: { none: string; value: string | null; set(value: string | null): void }) {

@@ -1,6 +1,8 @@
 import { useTranslation } from "react-i18next";
 import { api } from "../api/client";
 import { useSettings } from "../api/queries";
+import { ModelsSettings } from "../models/ModelsSettings";
+import { ProvidersSettings } from "../providers/ProvidersSettings";
 import { NavLink } from "../shell/NavLink";
 import { NotFound } from "../shell/NotFound";
 import { Screen } from "../ui/Screen";
@@ -11,7 +13,14 @@ import { KeySettings } from "./KeySettings";
 import { LookSettings } from "./LookSettings";
 import { VoiceSettings } from "./VoiceSettings";
 
-const SECTIONS = { voice: VoiceSettings, chats: ChatSettings, look: LookSettings, keys: KeySettings };
+const SECTIONS = {
+  voice: VoiceSettings,
+  chats: ChatSettings,
+  models: ModelsSettings,
+  providers: ProvidersSettings,
+  look: LookSettings,
+  keys: KeySettings,
+};
 type Name = keyof typeof SECTIONS;
 
 export function SettingsScreen({ section = "voice" }: { section?: string }) {

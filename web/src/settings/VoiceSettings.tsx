@@ -1,9 +1,11 @@
 import { useTranslation } from "react-i18next";
 import { canChooseSpeaker } from "../audio/devices";
+import { MicrophoneCheck } from "../setup/MicrophoneCheck";
 import { Field, Group, Select, SettlingText, Slider } from "../ui/fields";
 import { show } from "../ui/toasts";
 import { useSetting } from "./changing";
 import { DevicePicker, useDevices } from "./DevicePicker";
+import { SpeechModels } from "./SpeechModels";
 import { Switches } from "./Switches";
 
 const FIRST_FIXED_WAIT_S = 3;
@@ -18,14 +20,10 @@ export function VoiceSettings() {
   return (
     <>
       <Group title={t("settings.ways")}>
-        <Field label={t("settings.talkBy")}>
-          <Select options={t("settings.talkByOptions", all)} {...setting("talk_by")} />
-        </Field>
-        <Field label={t("settings.speak")}>
-          <Select options={t("settings.speakOptions", all)} {...setting("speak")} />
-        </Field>
+        <WaysToTalk />
         <Switches names={["think_in_calls"]} />
       </Group>
+      <SpeechModels />
       <Group title={t("settings.turns")}>
         <Field label={t("settings.patience")} help={fixed ? undefined : t("settings.patienceHelp")}>
           <Select
@@ -45,6 +43,7 @@ export function VoiceSettings() {
         <Field label={t("settings.microphone")}>
           <DevicePicker kind="audioinput" {...devices} />
         </Field>
+        <MicrophoneCheck />
         {canChooseSpeaker() && (
           <Field label={t("settings.speaker")}>
             <DevicePicker kind="audiooutput" {...devices} />
@@ -58,6 +57,21 @@ export function VoiceSettings() {
           <SettlingText rows={2} {...setting("vocabulary")} />
         </Field>
       </Group>
+    </>
+  );
+}
+
+export function WaysToTalk() {
+  const { t } = useTranslation();
+  const setting = useSetting();
+  return (
+    <>
+      <Field label={t("settings.talkBy")}>
+        <Select options={t("settings.talkByOptions", all)} {...setting("talk_by")} />
+      </Field>
+      <Field label={t("settings.speak")}>
+        <Select options={t("settings.speakOptions", all)} {...setting("speak")} />
+      </Field>
     </>
   );
 }

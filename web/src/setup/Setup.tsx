@@ -1,23 +1,47 @@
 import { useMutation } from "@tanstack/react-query";
 import { AudioLines, Brain, Ear } from "lucide-react";
+import { useEffect } from "react";
 import { useTranslation } from "react-i18next";
+import { useLocation } from "wouter";
 import { api, type ModelFiles, type Preset, type Status } from "../api/client";
+import { cache } from "../api/queries";
+import { GpuAdvice } from "../models/GpuAdvice";
+import { changeSettings } from "../settings/changing";
 import logo from "../shell/logo.svg";
+import { size } from "../ui/format";
 import { Notice } from "../ui/Notice";
+import { Toaster } from "../ui/Toaster";
+import { Preferences } from "./Preferences";
 import "./setup.css";
 
 const ICONS = { model: Brain, recogniser: Ear, voice: AudioLines };
 
-const size = (bytes: number) => (bytes < 1e9 ? `${Math.round(bytes / 1e6)} MB` : `${(bytes / 1e9).toFixed(1)} GB`);
-
 const missingBytes = (preset: Preset) =>
   preset.models.reduce((sum, model) => sum + (model.state === "installed" ? 0 : model.total_bytes), 0);
 
-export function Setup({ status: { presets, setup } }: { status: Status }) {
+export function Setup({ status: { presets, setup, needs_setup }, onDone }: { status: Status; onDone(): void }) {
   const { t } = useTranslation();
-  const install = useMutation({ mutationFn: (preset: Preset["name"]) => api.POST("/api/setup", { body: { preset } }) });
+  const install = useMutation({
+    mutationFn: async (preset: Preset["name"]) => {
+      await api.POST("/api/setup", { body: { preset } });
+      await cache.refetchQueries({ queryKey: ["status"] });
+    },
+  });
+  const [path, navigate] = useLocation();
+  const leave = (to = path === "/setup" ? "/new" : path) => {
+    navigate(to, { replace: true });
+    onDone();
+  };
+  // In this tab, in another, or before a reload.
+  const finished =
+    setup && !setup.running && !setup.problem && (install.isSuccess || (path !== "/setup" && !needs_setup));
+  useEffect(() => {
+    if (finished) leave();
+  });
+  const skip = () =>
+    changeSettings({ setup_skipped: true }).then(() => leave(needs_setup ? "/settings/models" : undefined));
   const [recommended, starter] = presets as [Preset, Preset];
-  const shown = setup?.preset ?? recommended;
+  const shown = setup?.running ? setup.preset : setup?.preset.name === "starter" ? starter : recommended;
   const busy = install.isPending || setup?.running;
   const problem = install.error ?? setup?.problem;
   const refused = setup?.problem?.code === "hub_refused" && shown.name === "recommended";
@@ -39,6 +63,8 @@ export function Setup({ status: { presets, setup } }: { status: Status }) {
       <img src={logo} alt="" />
       <h1>{t("setup.title")}</h1>
       <p>{t("setup.lead")}</p>
+      <Preferences disabled={busy} />
+      <GpuAdvice />
       <ul>
         {shown.models.map((model) => (
           <Row key={model.name} model={model} />
@@ -56,6 +82,12 @@ export function Setup({ status: { presets, setup } }: { status: Status }) {
           {label}
         </button>
       ))}
+      {!busy && (
+        <button type="button" className="link" onClick={skip}>
+          {t("setup.skip")}
+        </button>
+      )}
+      <Toaster />
       <small>{t(refused || shown.name === "starter" ? "setup.starterNote" : "setup.source")}</small>
     </main>
   );
@@ -67,6 +99,7 @@ function Row({ model }: { model: ModelFiles }) {
   const note = {
     missing: size(model.total_bytes),
     downloading: t("setup.progress", { done: size(model.done_bytes), total: size(model.total_bytes) }),
+    paused: t("setup.progress", { done: size(model.done_bytes), total: size(model.total_bytes) }),
     converting: t("setup.converting"),
     installed: t("setup.installed"),
   };

@@ -2,7 +2,6 @@ import { PanelLeft } from "lucide-react";
 import { useEffect, useMemo, useState } from "react";
 import { useTranslation } from "react-i18next";
 import { Route, Switch, useLocation, useRoute, useSearch } from "wouter";
-import { useSettings } from "../api/queries";
 import { AssistantEditor } from "../assistants/AssistantEditor";
 import { AssistantsScreen } from "../assistants/AssistantsScreen";
 import { GalleryScreen } from "../assistants/GalleryScreen";
@@ -11,6 +10,7 @@ import { usePhone } from "../call/useLine";
 import { ChatScreen } from "../chat/ChatScreen";
 import { freshChat } from "../chat/fresh";
 import { MapScreen } from "../chat/MapScreen";
+import { ProviderEditor } from "../providers/ProviderEditor";
 import { Palette } from "../search/Palette";
 import { SearchScreen } from "../search/SearchScreen";
 import { SettingsScreen } from "../settings/SettingsScreen";
@@ -20,7 +20,7 @@ import { Toaster } from "../ui/Toaster";
 import { BinScreen } from "../workspace/BinScreen";
 import { WorkspaceEditor } from "../workspace/WorkspaceEditor";
 import { WorkspaceScreen } from "../workspace/WorkspaceScreen";
-import { useDark, useLook } from "./look";
+import { useDark } from "./look";
 import { NotFound } from "./NotFound";
 import { newChatAddress, useWorkspaceId } from "./places";
 import { Sidebar } from "./Sidebar";
@@ -39,7 +39,6 @@ export function Frame() {
   const phone = usePhone();
   const workspaceId = useWorkspaceId();
   const dark = useDark();
-  useLook(useSettings());
 
   // A change of theme is no reason for another chat.
   const fresh = useMemo(() => (path === "/new" || path === "/" ? freshChat(search, dark) : null), [path, search]);
@@ -89,6 +88,8 @@ function Screens() {
       <Route path="/assistants" component={AssistantsScreen} />
       <Route path="/assistants/new">{() => <AssistantEditor />}</Route>
       <Route path="/assistants/:id">{({ id }) => <AssistantEditor id={id} />}</Route>
+      <Route path="/providers/new/:preset">{({ preset }) => <ProviderEditor presetId={preset} />}</Route>
+      <Route path="/providers/:id">{({ id }) => <ProviderEditor id={id} />}</Route>
       <Route path="/gallery" component={GalleryScreen} />
       <Route path="/search" component={SearchScreen} />
       <Route path="/bin" component={BinScreen} />

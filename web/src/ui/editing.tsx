@@ -8,8 +8,13 @@ import { toast } from "./toasts";
 
 type Document = { id: string; name: string; revision: number };
 
-/** Edits to an assistant or a workspace. Until they are saved or discarded they outlive the screen and a reload. */
-export function useEditing<T extends Document>(key: string, saved: T, put: (value: T) => Promise<unknown>) {
+/** Edits to an assistant, a workspace or a provider. Until they are saved or discarded they outlive the screen and a reload. */
+export function useEditing<T extends Document>(
+  key: string,
+  saved: T,
+  put: (value: T) => Promise<unknown>,
+  alsoUnsaved = false,
+) {
   const { t } = useTranslation();
   const edits = useRecalled<T>(key);
   const value = edits ?? saved;
@@ -20,7 +25,7 @@ export function useEditing<T extends Document>(key: string, saved: T, put: (valu
       toast(t("editing.saved"));
     },
   });
-  const canSave = edits !== null && value.name.trim() !== "" && !saving.isPending;
+  const canSave = (edits !== null || alsoUnsaved) && value.name.trim() !== "" && !saving.isPending;
   const save = () => canSave && saving.mutate(value.revision);
   useShortcut("save", save);
 

@@ -71,16 +71,23 @@ export function Slider({
   );
 }
 
-type TextProps = Value<string> & { rows?: number; code?: boolean; placeholder?: string; onBlur?(): void };
+type TextProps = Value<string> & {
+  rows?: number;
+  code?: boolean;
+  secret?: boolean;
+  placeholder?: string;
+  onBlur?(): void;
+};
 
-export function Text({ rows, code, set, ...rest }: TextProps) {
+export function Text({ rows, code, secret, set, ...rest }: TextProps) {
   const Box = rows ? "textarea" : "input";
   return (
     <Box
       id={useFieldId()}
       dir="auto"
       className={code ? "code" : undefined}
-      spellCheck={!code}
+      spellCheck={!code && !secret}
+      {...(secret && { type: "password", autoComplete: "off" })}
       onChange={({ target }: { target: { value: string } }) => set(target.value)}
       {...{ rows, ...rest }}
     />

@@ -17,3 +17,11 @@ export const matches = (query: string, ...texts: string[]) =>
   bare(query)
     .split(/\s+/)
     .every((word) => bare(texts.join(" ")).includes(word));
+
+export const size = (bytes: number) =>
+  bytes < 1e9 ? `${Math.round(bytes / 1e6)} MB` : `${(bytes / 1e9).toFixed(1)} GB`;
+
+export function languageName(code: string) {
+  const names = new Intl.DisplayNames(i18next.language, { type: "language" });
+  return /^[a-z]{2,3}$/.test(code) ? (names.of(code) ?? code) : code;
+}

@@ -124,7 +124,7 @@ class Line:
             "object": "realtime.session",
             "model": options.for_reply().model,
             "instructions": options.for_reply().instructions,
-            "max_output_tokens": options.for_reply().max_tokens,
+            "max_output_tokens": options.for_reply().max_tokens or "inf",
             "output_modalities": ["audio" if options.speaks else "text"],
         }
         return {"type": kind, "session": session}

@@ -20,6 +20,12 @@ CREATE TABLE assistants (
     body TEXT NOT NULL  -- JSON
 ) STRICT;
 
+CREATE TABLE connections (
+    id TEXT PRIMARY KEY,
+    binned TEXT,        -- always null: one is removed at once, with its key
+    body TEXT NOT NULL  -- JSON
+) STRICT;
+
 CREATE TABLE chats (
     id TEXT PRIMARY KEY,
     workspace_id TEXT NOT NULL,

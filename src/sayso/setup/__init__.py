@@ -1,0 +1,1 @@
+"""Choosing, fetching and opening the models that a Sayso runs on."""
