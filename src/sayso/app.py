@@ -11,7 +11,7 @@ from typing import Any
 from sayso.call.options import CallOptions, Engines
 from sayso.chat.brief import Brief, brief_for
 from sayso.chat.conversation import Conversation
-from sayso.chat.desk import Desk
+from sayso.chat.desk import Desk, is_temporary
 from sayso.chat.models import Models
 from sayso.chat.reply import Replies
 from sayso.chat.titles import Titles
@@ -99,6 +99,7 @@ class App:
         )
         self.engines = Engines(self.replies, self.recogniser, self.voice)
         self.setup: Setup | None = None
+        self._installing: asyncio.Task[Setup] | None = None
         self._status_due: asyncio.TimerHandle | None = None
 
     async def available(self) -> Available:
@@ -124,11 +125,14 @@ class App:
         brief, settings = self.brief(chat), self.settings
         uses: list[tuple[Kind, str | None]] = [
             ("model", brief.typed.model),
-            ("model", settings.title_model if settings.auto_titles and chat.titled_by == "first_words" else None),
+            ("model", None if is_temporary(chat.id) else settings.title_model),
             ("recogniser", self.lineup.recogniser if settings.listens else None),
             ("voice", brief.voice),
         ]
-        found = [(what, await self.model.goes_to(name)) for what, name in uses if name]
+        found = []
+        for what, name in uses:
+            with suppress(SaysoError):  # a name that leads nowhere sends nothing
+                found.append((what, name and await self.model.goes_to(name)))
         return [Destination(what=what, where=where) for what, where in dict.fromkeys(found) if where]
 
     def tidy(self) -> None:
@@ -206,7 +210,12 @@ class App:
         if self.setup and self.setup.running:
             raise SaysoError("busy", "A download is already running. Wait for it to finish.")
         self.setup = Setup(preset=self.lineup.preset(name))
-        return self.tasks.start(self._install(self.setup))
+        self._installing = self.tasks.start(self._install(self.setup))
+        return self._installing
+
+    def pause_setup(self) -> None:
+        if self._installing:
+            self._installing.cancel()
 
     async def _install(self, setup: Setup) -> Setup:
         try:
@@ -216,6 +225,9 @@ class App:
             self.change_settings(
                 {"choice": catalogue.preset(setup.preset.name, this_machine()), "setup_skipped": False}
             )
+        except asyncio.CancelledError:
+            self.setup = None
+            raise
         except Exception as error:
             setup.problem = explain(error).problem
         finally:

@@ -244,6 +244,33 @@ async def test_a_local_chat_leaves_only_by_choice(app, provider):
     assert ((reply := await ask(app)).text, reply.local) == ("Fine", False)
 
 
+async def test_a_model_picked_while_it_was_local_is_no_permission(app, provider):
+    connect(app, provider.address)
+    provider.answers = [saying("chat", "Fine")]
+    app.desk.change(app.desk.begin(NewChat(id="c")).id, ChatChanges(model="acme/m"))
+    await ask(app, "Private")
+    connect(app, provider.address, relays=True)
+    app.change_settings({"voices": {"en": "deleted/tts"}})
+    assert (await ask(app)).problem.code == "would_leave"
+    app.library.installed = lambda _: []
+    with pytest.raises(SaysoError, match="No model on this machine"):
+        await app.titles.rename(app.desk.open("c"))
+    assert len(provider.requests) == 1
+    assert [to.what for to in await app.destinations(app.desk.open("c").chat())] == ["model"]
+
+
+async def test_odd_answers_and_addresses(app, provider):
+    with pytest.raises(SaysoError, match="address of Acme cannot be used"):
+        connect(app, "http://127.0.0.256/v1")
+    connect(app, provider.address)
+    provider.models = [{"id": "m", "context_length": "32k"}, {"id": "watts/chat"}]
+    assert len(await app.connections.offered()) == 2
+    failing = Answer([text("chat", "Half"), {"choices": [{"finish_reason": "error"}]}])
+    provider.answers = [saying("chat", "🙂 a\ud83d", "\ude00"), failing]
+    assert (await ask(app)).text == "🙂 a??"
+    assert (await ask(app)).status == "failed"
+
+
 async def test_a_mix_takes_the_first_route_that_knows_a_name_and_never_itself(app, provider):
     def mix(id, *routes, fallback=None):
         routes = [{"provider": provider_id, "names": names} for provider_id, names in routes]

@@ -19,7 +19,7 @@ from tests.support import eventually, local_http, sayso, serving, text_of
 def hub(starter):
     """One repository, which holds a real GGUF beside others."""
     weights = (starter / "smollm2-135m" / "model.gguf").read_bytes()
-    files = {"Tiny-F16.gguf": b"x" * 9, "Tiny-Q4_K_M.gguf": weights, "README.md": b""}
+    files = {"Tiny-F16.gguf": b"x" * 9, "Tiny-Q4_K_M.gguf": weights, "Tiny-BF16.gguf": b"y"}
     hub = SimpleNamespace(files=files, starts=[], stalls=False)
 
     class Handler(BaseHTTPRequestHandler):
@@ -64,6 +64,7 @@ def test_a_gguf_from_the_hub_is_paused_resumed_used_and_removed(hub, home, tmp_p
         server.send("POST", "library/cancel", name=name)
         eventually(lambda: downloads(server) == [("paused", 1_000_000)])
         hub.stalls = False
+        assert name in sayso("models", "list", SAYSO_MODELS=str(tmp_path / "models")).stdout
         server.send("POST", "library/pull", name=name)
         eventually(lambda: not downloads(server))
         assert hub.starts == [0, 1_000_000]
@@ -91,6 +92,12 @@ def test_a_bad_name_is_explained(hub, tmp_path, name, cause):
     done = sayso("models", "pull", name, HF_ENDPOINT=hub.address, SAYSO_MODELS=str(tmp_path))
     assert (done.returncode, cause in done.stderr) == (1, True)
     assert "not on this machine" in sayso("models", "remove", name, SAYSO_MODELS=str(tmp_path)).stderr
+
+
+def test_a_folder_that_is_no_model_is_never_removed(tmp_path):
+    (tmp_path / "notes").mkdir()
+    assert sayso("models", "remove", "notes", SAYSO_MODELS=str(tmp_path)).returncode == 1
+    assert (tmp_path / "notes").exists()
 
 
 def test_any_whisper_on_the_hub_is_converted_and_a_converted_folder_is_used_as_it_is(starter, tmp_path, home):

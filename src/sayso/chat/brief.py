@@ -31,7 +31,7 @@ def brief_for(chat: Chat, assistant: Assistant | None, workspace: Workspace | No
     """The chat's own model comes before its assistant's, and that before the default `model`."""
     model = chat.model or (assistant and assistant.model) or model
     options = Options(
-        model=model, model_picked=bool(chat.model), think=chat.think, settings=ModelSettings(effort=chat.effort)
+        model=model, picked_at=chat.picked_at, think=chat.think, settings=ModelSettings(effort=chat.effort)
     )
     if not assistant:
         problem = _ASSISTANT_GONE if chat.assistant_id else None

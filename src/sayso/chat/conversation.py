@@ -51,8 +51,8 @@ class Conversation:
     def revision(self) -> int | None:
         return self._messages.branch_revision(self.id)
 
-    def was_answered_locally(self) -> bool:
-        return self._messages.was_answered_locally(self.id)
+    def answered_locally_at(self) -> float:
+        return self._messages.answered_locally_at(self.id)
 
     def cost(self) -> float | None:
         """Of every reply that is stored, on any branch."""

@@ -4,6 +4,7 @@ import asyncio
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager
+from dataclasses import replace
 
 from sayso.chat.brief import Brief
 from sayso.chat.conversation import Conversation
@@ -78,6 +79,8 @@ class Desk:
             self._assistants.records.get(changes.assistant_id)
         if "assistant_id" in fields:
             fields["assistant_chosen"] = True
+        if "model" in fields:
+            fields["picked_at"] = time.time() if changes.model else 0
         if "title" in fields:
             fields["titled_by"] = "user"
         assistant = self._assistants.records.find(fields.get("assistant_id", chat.assistant_id))
@@ -112,6 +115,8 @@ class Desk:
     ) -> Reply:
         """A typed turn, which is committed at once."""
         options = self._brief(conversation.chat()).typed
+        if resumes and resumes.model:
+            options = replace(options, model=resumes.model)
         reply = self._replies.start(conversation, history, options.on(model), listener, resumes)
         reply.commit()
         return reply
@@ -134,7 +139,7 @@ class Desk:
         if message.role != "assistant":
             raise SaysoError("invalid_input", "Only a reply can be continued.")
         conversation.choose(message_id)
-        return self.answer(conversation, history, message.model, resumes=message)
+        return self.answer(conversation, history, resumes=message)
 
     def stop(self, chat_id: str) -> None:
         if reply := self._replies.writing.get(chat_id):

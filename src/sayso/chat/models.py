@@ -88,6 +88,8 @@ class Models:
         name = self._connections.resolve(self._settings().title_model or await self._lightest(loaded))
         at_hand = _is_served(name) or (loaded and name == loaded.name)
         async with self.use(name) if at_hand else self._open(name, self._side_window(name)) as model:
+            if not (model.local or self._settings().title_model):
+                raise _none_for_titles()
             yield model
 
     async def _lightest(self, loaded: Provider | None) -> str:
@@ -99,9 +101,9 @@ class Models:
             sizes[loaded.name] = next((model.bytes for model in known if model.name == loaded.name), 0)
         if sizes:
             return min(sizes, key=sizes.__getitem__)
-        if self._latest_served and self._latest_served.local:
+        if self._latest_served:
             return self._latest_served.name
-        raise SaysoError("not_installed", "No model on this machine can write titles. Pick one in Settings.")
+        raise _none_for_titles()
 
     def _side_window(self, name: str) -> int:
         # Ollama loads a model again for another window.
@@ -131,6 +133,10 @@ class Models:
             if self._for_calls and model.local:
                 await calibrate(model)
             yield model
+
+
+def _none_for_titles() -> SaysoError:
+    return SaysoError("not_installed", "No model on this machine can write titles. Pick one in Settings.")
 
 
 def _is_served(name: str) -> bool:

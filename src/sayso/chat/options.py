@@ -1,3 +1,4 @@
+import math
 from dataclasses import dataclass, field, replace
 
 from sayso.domain.assistants import ModelSettings, Role
@@ -20,8 +21,8 @@ class Options:
     history_limit: int | None = None
     model: str | None = None
     settings: ModelSettings = field(default_factory=ModelSettings)
-    # The user picked the model for this chat or this reply, and so agreed to wherever it is.
-    model_picked: bool = False
+    # When the user picked the model for this chat or this reply, and so agreed to wherever it then was.
+    picked_at: float = 0
     max_tokens: int | None = None
     stream: bool = True
     think: bool = True
@@ -33,4 +34,4 @@ class Options:
 
     def on(self, model: str | None) -> "Options":
         """With another model, if the user has picked one for this reply."""
-        return replace(self, model=model, model_picked=True) if model else self
+        return replace(self, model=model, picked_at=math.inf) if model else self

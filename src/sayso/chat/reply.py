@@ -123,8 +123,8 @@ class Reply:
             tries += 1
 
     def _check_consent(self, provider: Provider) -> None:
-        """A new default, or an edited assistant, must not carry off a chat that was private."""
-        if not self._options.model_picked and self._conversation.was_answered_locally():
+        """A new default, or an edited assistant or provider, must not carry off a chat that was private."""
+        if self._options.picked_at < self._conversation.answered_locally_at():
             cause = f"This chat has stayed on this machine, and {provider.name} would send it to {provider.where}."
             raise SaysoError("would_leave", f"{cause} Pick that model for this chat to allow it, or pick another.")
 

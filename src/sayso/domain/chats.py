@@ -39,6 +39,7 @@ class Chat(NewChat):
     assistant_chosen: bool = Field(default=False, description="If not, an empty chat follows its workspace's default.")
     pinned: bool = False
     model: ModelName | None = None
+    picked_at: float = Field(default=0, description="When `model` was chosen.")
     think: bool = True
     effort: Effort | None = None
     variables: Values = Field(default={})

@@ -47,6 +47,11 @@ class ModelInfo(Data):
     input_price: float | None = None
     output_price: float | None = None
 
+    @property
+    def prices(self) -> tuple[float, float] | None:
+        unpriced = self.input_price is None and self.output_price is None
+        return None if unpriced else (self.input_price or 0, self.output_price or 0)
+
 
 class VoiceInfo(Data):
     name: str

@@ -64,7 +64,9 @@ class Connections:
 
     def save(self, connection: Connection, key: str | None) -> Connection:
         """With no `key`, the one that is saved stays, as long as the server is the same."""
-        _preset_of(connection)
+        preset = _preset_of(connection)
+        if connection.api != "mix":
+            Endpoint(connection, preset, "")  # it refuses an address that cannot be used
         self._check_mix(connection, [connection.id])
         [saved] = self._records.save(connection)
         if key is not None:
@@ -106,7 +108,9 @@ class Connections:
         endpoint = self.endpoint(name.partition("/")[0])
         if endpoint.connection.api == "ollama":
             if (name, window) not in self._models:
-                self._models[name, window] = await ollama.served_by(endpoint, name, window)
+                picked = _with_picked(endpoint, name, [])
+                self._models[name, window] = model = await ollama.served_by(endpoint, name, picked.window or window)
+                model.prices = picked.prices
             return self._models[name, window]
         known = self._models.get((name, window))
         # A local server may have been started again with another window. A service is not worth the wait.
@@ -140,7 +144,9 @@ class Connections:
                 if not connection.models or error.code != "unknown_model":  # not every service has a list
                     raise
                 listed = []
-            if connection.models and connection.api != "ollama":
+            if connection.models and connection.api == "ollama":
+                await ollama.served_by(endpoint, f"{connection.id}/{connection.models[0].name}", 0)
+            elif connection.models:
                 info = _with_picked(endpoint, f"{connection.id}/{connection.models[0].name}", listed)
                 hello = Request([Turn(role="user", content="Hi")], max_tokens=16, think=False)
                 async with aclosing(Served(endpoint, info, 0).stream(hello)) as deltas:

@@ -3,6 +3,8 @@
 import re
 from urllib.parse import urlsplit
 
+import httpx2
+
 from sayso.domain.errors import SaysoError
 from sayso.domain.providers import Connection, ProviderPreset
 from sayso.runtime.http import http_client, is_loopback
@@ -31,7 +33,10 @@ class Endpoint:
         headers = {"Authorization": f"Bearer {key}"} if key else {}
         if connection.api == "anthropic":
             headers = {"anthropic-version": ANTHROPIC_VERSION} | ({"x-api-key": key} if key else {})
-        client = http_client(connection.address, read_timeout_s=connection.timeout_s, headers=headers)
+        try:
+            client = http_client(connection.address, read_timeout_s=connection.timeout_s, headers=headers)
+        except httpx2.InvalidURL as error:
+            raise SaysoError("invalid_input", f"The address of {self.name} cannot be used: {error}.") from None
         self.wire = Wire(client, self._refused, self._lost)
 
     def _refused(self, refusal: Refusal) -> SaysoError:
@@ -42,6 +47,8 @@ class Endpoint:
             case 401 | 403:
                 fault = "refused the key" if self._key else "needs a key"
                 return SaysoError("bad_key", f"{self.name} {fault} ({said}). Set one in Settings, under Providers.")
+            case 402:
+                return SaysoError("unpaid", f"{self.name} wants payment ({said}). Check your account with them.")
             case 429:
                 return SaysoError("rate_limited", f"{self.name} is limiting your use ({said}). Try again later.")
             case 400 | 413 | 422:

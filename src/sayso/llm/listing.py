@@ -12,7 +12,7 @@ _WINDOWS = (
     "loaded_context_length", "meta.n_ctx", "max_model_len", "context_length", "context_window", "max_input_tokens",
     "max_context_length",
 )  # fmt: skip
-_NOT_FOR_CHAT = re.compile(r"embed|rerank|moderation|whisper|transcribe|tts|dall-e|gpt-image|imagen", re.IGNORECASE)
+_NOT_FOR_CHAT = re.compile(r"embed|rerank|moderation|whisper|transcribe|\btts\b|dall-e|gpt-image|imagen", re.IGNORECASE)
 
 
 async def list_models(endpoint: Endpoint) -> list[ModelInfo]:
@@ -36,7 +36,7 @@ def _describe(endpoint: Endpoint, item: Json) -> ModelInfo:
         title=name,
         provider=endpoint.name,
         local=endpoint.local,
-        window=_at(item, *_WINDOWS) or None,
+        window=window if isinstance(window := _at(item, *_WINDOWS), int) and window > 0 else None,
         thinks="reasoning" in parameters
         if parameters
         else _at(item, "capabilities.reasoning", "capabilities.thinking.supported"),

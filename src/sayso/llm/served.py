@@ -27,7 +27,7 @@ class Served(Provider):
         self._refused: set[str] = set()
         longest = info.window or (AUTOMATIC_WINDOW if info.local else ASSUMED_WINDOW)
         self.fit_window(window or longest, info.window or window or longest)
-        self.prices = None if info.input_price is None else (info.input_price, info.output_price or 0)
+        self.prices = info.prices
 
     async def stream(self, request: Request) -> AsyncGenerator[Delta]:
         if self.local:

@@ -53,6 +53,8 @@ def checked(response: httpx2.Response, repository: str) -> httpx2.Response:
         raise SaysoError("hub_refused", f"The model hub refused {repository} (HTTP {response.status_code}).")
     if response.is_error:
         raise SaysoError("download_failed", f"The model hub answered HTTP {response.status_code}. Try again later.")
+    if response.headers.get("content-type", "").startswith("text/html"):
+        raise SaysoError("download_failed", "A web page came in place of the model hub. Sign in to this network first.")
     return response
 
 

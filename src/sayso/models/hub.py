@@ -53,7 +53,12 @@ def _gguf_files(repository: str, sizes: dict[str, int], wanted: str) -> list[str
     every = sorted((file for file in sizes if file.endswith(".gguf")), key=sizes.__getitem__)
     models = [file for file in every if not is_projector(file)]
     marks = [wanted.lower()] if wanted else [*_QUANTISATIONS, ""]
-    if not (first := next((file for mark in marks for file in models if mark in file.lower()), None)):
+    if not (
+        first := next(
+            (file for mark in marks for file in models if re.search(rf"(?<![a-z]){re.escape(mark)}", file.lower())),
+            None,
+        )
+    ):
         raise SaysoError(
             "unknown_model", f"{repository} has no GGUF named like {wanted!r}. It has: {', '.join(models)}."
         )

@@ -60,6 +60,9 @@ class Library:
             {entry.name: entry for entry in (*fetched, *found) if entry and kind in (None, entry.kind)}.values()
         )
 
+    def unfinished(self) -> list[Entry]:
+        return list(filter(None, map(_read_manifest, self._folder.glob(".*.partial"))))
+
     def path(self, name: str, kind: Kind) -> Path:
         if not self.has(entry := self.entry(name, kind)):
             cure = f"Download it in Settings, under Models, or run `sayso setup` or `sayso models pull {name}`."
@@ -78,14 +81,14 @@ class Library:
 
     def remove(self, name: str) -> None:
         place, work = self._place(name), self._work(name)
-        if not (place.exists() or work.exists()):
+        if not (work.exists() or (place.exists() and self.find(name))):  # the folder may hold other things too
             raise SaysoError("not_found", f"{name} is not on this machine. `sayso models list` shows what is.")
         try:
             if work.exists():
                 shutil.rmtree(work)
-            if place.is_symlink():
+            if place.is_symlink() and self.find(name):
                 place.unlink()
-            elif place.exists():
+            elif place.exists() and self.find(name):
                 shutil.rmtree(place.rename(work))  # so that half a model is never taken for a whole one
         except OSError as error:
             raise file_error(error, place) from error
@@ -118,6 +121,7 @@ class Library:
         work = self._work(entry.name)
         source, converted = work / "download", work / "converted"
         source.mkdir(parents=True, exist_ok=True)
+        (work / MANIFEST).write_text(entry.model_dump_json(), "utf-8")
         self._check_space(entry, sum(file.stat().st_size for file in source.iterdir()))
         files.state = "downloading"
         on_change()

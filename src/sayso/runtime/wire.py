@@ -103,6 +103,8 @@ class Wire:
             return {END_MARK: True}
         with self.understanding():
             item: Json = json.loads(data)
+            if b"\\ud" in data.lower():  # half of an emoji can be neither stored nor shown
+                item = json.loads(json.dumps(item, ensure_ascii=False).encode(errors="replace"))
             if item.get("error") or item.get("type") == "error":
                 raise self.refused(Refusal(_reason(item), 200)).passing()
             return item

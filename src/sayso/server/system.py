@@ -32,6 +32,11 @@ async def begin_setup(app: TheApp, body: SetupRequest) -> AppStatus:
     return app.status()
 
 
+@router.delete("/api/setup", status_code=204)
+async def pause_setup(app: TheApp) -> None:
+    app.pause_setup()
+
+
 @router.post("/api/warm", status_code=202)
 async def warm_models(app: TheApp) -> None:
     """Try again to load the models that failed to."""

@@ -37,7 +37,7 @@ class Shelf:
 
     async def models(self) -> list[Shelved]:
         installed, pulled = await asyncio.gather(asyncio.to_thread(self._library.installed), ollama.list_models())
-        entries = {entry.name: entry for entry in (*catalogue.LISTED, *installed)}
+        entries = {entry.name: entry for entry in (*catalogue.LISTED, *self._library.unfinished(), *installed)}
         served = [
             self._shelved(ModelFiles(name=m.name, kind="model", title=m.title, total_bytes=m.bytes, state="installed"))
             for m in pulled

@@ -77,15 +77,15 @@ class Messages:
             )
             return [Node.model_validate({**row, "snippet": excerpt(searchable(row["parts"]), 120)}) for row in rows]
 
-    def was_answered_locally(self, chat_id: str) -> bool:
-        """Whether the latest reply, on any branch, was written on this machine."""
+    def answered_locally_at(self, chat_id: str) -> float:
+        """When the latest reply, on any branch, was written, if that was on this machine. Else 0."""
         with self._database.transaction() as db:
             row = db.execute(
-                """SELECT json_extract(details, '$.local') AS local FROM messages
+                """SELECT json_extract(details, '$.local') AS local, created_at FROM messages
                    WHERE chat_id = ? AND local IS NOT NULL ORDER BY +number DESC LIMIT 1""",
                 (chat_id,),
             ).fetchone()
-        return bool(row and row["local"])
+        return float(row["created_at"]) if row and row["local"] else 0
 
     def cost(self, chat_id: str) -> float | None:
         with self._database.transaction() as db:

@@ -49,7 +49,8 @@ export interface paths {
         put?: never;
         /** Begin Setup */
         post: operations["begin_setup_api_setup_post"];
-        delete?: never;
+        /** Pause Setup */
+        delete: operations["pause_setup_api_setup_delete"];
         options?: never;
         head?: never;
         patch?: never;
@@ -902,6 +903,12 @@ export interface components {
             /** Model */
             model: string | null;
             /**
+             * Picked At
+             * @description When `model` was chosen.
+             * @default 0
+             */
+            picked_at: number;
+            /**
              * Think
              * @default true
              */
@@ -1187,7 +1194,7 @@ export interface components {
         };
         /**
          * Rearranged
-         * @description A workspace, an assistant, a provider or the set of models has changed, or something has gone into the bin or come out.
+         * @description Workspaces, assistants, providers or models have changed, or something has gone into the bin or come out.
          */
         Rearranged: {
             /**
@@ -2766,6 +2773,24 @@ export interface operations {
                 content: {
                     "application/json": components["schemas"]["HTTPValidationError"];
                 };
+            };
+        };
+    };
+    pause_setup_api_setup_delete: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
             };
         };
     };

@@ -11,6 +11,7 @@ import logo from "../shell/logo.svg";
 import { size } from "../ui/format";
 import { Notice } from "../ui/Notice";
 import { Toaster } from "../ui/Toaster";
+import { attempt } from "../ui/toasts";
 import { Preferences } from "./Preferences";
 import "./setup.css";
 
@@ -38,6 +39,7 @@ export function Setup({ status: { presets, setup, needs_setup }, onDone }: { sta
   useEffect(() => {
     if (finished) leave();
   });
+  const pause = () => attempt(api.DELETE("/api/setup"));
   const skip = () =>
     changeSettings({ setup_skipped: true }).then(() => leave(needs_setup ? "/settings/models" : undefined));
   const [recommended, starter] = presets as [Preset, Preset];
@@ -82,11 +84,9 @@ export function Setup({ status: { presets, setup, needs_setup }, onDone }: { sta
           {label}
         </button>
       ))}
-      {!busy && (
-        <button type="button" className="link" onClick={skip}>
-          {t("setup.skip")}
-        </button>
-      )}
+      <button type="button" className="link" onClick={busy ? pause : skip}>
+        {t(busy ? "player.pause" : "setup.skip")}
+      </button>
       <Toaster />
       <small>{t(refused || shown.name === "starter" ? "setup.starterNote" : "setup.source")}</small>
     </main>

@@ -2,6 +2,7 @@
 
 from collections.abc import AsyncGenerator, AsyncIterator, Iterator
 
+from sayso.domain.errors import SaysoError
 from sayso.domain.messages import ReasoningPart, TextPart, Usage
 from sayso.domain.status import ModelInfo
 from sayso.llm.provider import FILTERED, Delta, Finish, Request, Turn
@@ -39,13 +40,17 @@ async def read(chunks: AsyncIterator[Json]) -> AsyncGenerator[Delta]:
     async for chunk in chunks:
         for choice in (chunk.get("choices") or [])[:1]:
             reason = choice.get("finish_reason") or reason
-            for part in _parts(choice.get("delta") or {}):
+            for part in _parts(choice.get("delta") or choice.get("message") or {}):
                 yield part
         if counts := chunk.get("usage") or (chunk.get("x_groq") or {}).get("usage"):
-            usage = Usage(input_tokens=counts["prompt_tokens"], output_tokens=counts.get("completion_tokens") or 0)
+            usage = Usage(
+                input_tokens=counts.get("prompt_tokens") or 0, output_tokens=counts.get("completion_tokens") or 0
+            )
         writing_s = chunk.get("timings", {}).get("predicted_ms", 0) / 1000 or writing_s
         if END_MARK in chunk:
             reason = reason or "stop"
+    if reason in ("error", "insufficient_system_resource"):
+        raise SaysoError("stream_failed", f"a reply that ended in {reason}")
     if reason == "content_filter":
         yield FILTERED
     if reason:
