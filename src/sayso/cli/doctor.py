@@ -81,13 +81,11 @@ def _machine(app: App, report: Report) -> None:
 
 async def _providers(app: App, report: Report) -> None:
     pulled = await ollama.list_models()
-    report.line("Ollama", f"{len(pulled)} models" if pulled else "not running, or it has no models")
+    report.line("Ollama", f"running; models: {len(pulled)}" if pulled else "not running, or it has no models")
     for connection in app.connections.all():
         if connection.api != "mix":
             with report.checking(connection.name):
-                report.line(
-                    connection.name, f"answers, with {len(await app.connections.test(connection, None))} models"
-                )
+                report.line(connection.name, f"answers; models: {len(await app.connections.test(connection, None))}")
 
 
 async def _voice(app: App, report: Report) -> Samples | None:
