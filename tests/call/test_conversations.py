@@ -269,6 +269,7 @@ async def test_a_call_leaves_no_task(starter, script, speech, monkeypatch, no_le
     monkeypatch.setenv("OLLAMA_HOST", script.address)
     script.reply, script.delay_s = LONG, 0.05
     async with open_app("ollama/scripted") as app:
+        app.change_settings({"auto_titles": False})  # a title is the app's task, and rightly outlives the call
         before, reached = asyncio.all_tasks(), asyncio.Event()
         call = Call(
             app.desk.begin(NewChat(id="a")),

@@ -42,7 +42,8 @@ class Library:
                 "unknown_model", f"There is no {kind} at {self._place(name)}, or it is not in your model folders."
             )
         names = ", ".join(entry.name for entry in self.installed(kind)) or "none"
-        raise SaysoError("unknown_model", f"There is no {kind} called {name!r}. Those on this machine: {names}.")
+        cure = f"Choose one of those on this machine ({names}), or see `sayso models list --all`."
+        raise SaysoError("unknown_model", f"There is no {kind} called {name!r}. {cure}")
 
     def has(self, entry: Entry) -> bool:
         return self._place(entry.name).exists()

@@ -4,6 +4,7 @@ import sys
 import time
 from collections.abc import Callable, Mapping
 from functools import wraps
+from types import FrameType
 from typing import Any
 
 from liquid import Environment
@@ -62,8 +63,9 @@ _environment.filters = {name: _bounded(apply, name) for name, apply in _environm
 def render(source: str, scope: Mapping[str, object], what: str) -> str:
     deadline, profiler = time.thread_time() + MAX_CPU_S, sys.getprofile()
 
-    def watch(*_: object) -> None:
-        if time.thread_time() > deadline:
+    def watch(frame: FrameType, *_: object) -> None:
+        # Raised inside someone's finaliser, it would be swallowed, and the watch would end.
+        if time.thread_time() > deadline and frame.f_globals.get("__name__", "").startswith("liquid"):
             raise _Endless
 
     try:
