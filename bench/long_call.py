@@ -72,7 +72,7 @@ async def length(folder: Path, /, *, url: str = URL) -> None:
     frames = read[: len(read) // PACKET * PACKET].reshape(-1, PACKET)
     power = np.convolve(np.square(frames).mean(axis=1), np.ones(7), "same")
     read = frames[power > np.percentile(power, 25)].ravel()
-    for number, clip in enumerate(questions(folder) * 2):
+    for number, clip in enumerate(questions(folder)):
         lead = read[number * 5 * WIRE_RATE :][: int((20 - clip.end_s) * WIRE_RATE)]
         sound = np.concatenate([lead, clip.sound[int(clip.start_s * WIRE_RATE) :]])
         joined = Clip(clip.name, "", sound, 0, len(lead) / WIRE_RATE + clip.end_s - clip.start_s)

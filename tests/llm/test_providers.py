@@ -10,7 +10,7 @@ from sayso.domain.errors import SaysoError
 from sayso.domain.providers import Connection, ProviderPreset
 from sayso.llm.connections import from_preset, presets
 from tests.provider import APIS, Answer, ending, error, saying, text
-from tests.support import free_port, sayso, send
+from tests.support import free_port, sayso, send, text_of
 
 
 @pytest.fixture
@@ -110,6 +110,15 @@ async def test_an_empty_reply_is_a_failure_and_a_retry_waits_as_told(app, provid
     assert (await ask(app)).text == "Fine"
     assert provider.requests[1].at - provider.requests[0].at >= 0.3
     assert "acme/m sent an empty reply" in (await ask(app)).problem.message
+
+
+async def test_words_before_a_pause_are_shown_without_waiting_for_more(app, provider):
+    connect(app, provider.address)
+    provider.answers = [Answer([text("chat", "One"), 0.01, text("chat", " two"), 1.0, *ending("chat")])]
+    with app.events.listen() as events:
+        await ask(app)
+        shown = [json.loads(events.get_nowait()).get("message") for _ in range(events.qsize())]
+    assert "One two" in [text_of(message) for message in shown if message and message["status"] == "streaming"]
 
 
 async def test_stop_hangs_up_during_reasoning(app, provider):

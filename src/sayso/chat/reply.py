@@ -51,7 +51,8 @@ class Reply:
         self._begun, self._has_written = message.text, False
         self._first_token_at = 0.0
         self._committed = asyncio.Event()
-        self._began = self._shown_at = self._saved_at = time.monotonic()
+        self._began = self._saved_at = time.monotonic()
+        self._shown_at, self._show_due = 0.0, False
         self.task = owner.tasks.start(self._run())
 
     def commit(self) -> None:
@@ -185,11 +186,16 @@ class Reply:
             if now - self._saved_at > SAVE_EVERY_S:
                 self._saved_at = self._shown_at = now
                 self.save()
-            elif self._options.stream and now - self._shown_at > SHOW_EVERY_S:
-                self._shown_at = now
-                self._conversation.show(self.message)
+            elif self._options.stream and not self._show_due:
+                self._show_due = True  # on a timer, so that the last words before a pause do not wait for the next
+                asyncio.get_running_loop().call_later(self._shown_at + SHOW_EVERY_S - now, self._show)
         if self._listener and isinstance(delta, TextPart):
             await self._listener(delta.text)
+
+    def _show(self) -> None:
+        self._shown_at, self._show_due = time.monotonic(), False
+        if self.message.status == "streaming":
+            self._conversation.show(self.message)
 
     def _account(self, finish: Finish, provider: Provider) -> bool:
         if not finish.usage:
